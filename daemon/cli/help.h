@@ -1,0 +1,10 @@
+/* Help, made from the commands' descriptions. */
+#ifndef DAEMON_CLI_HELP_H
+#define DAEMON_CLI_HELP_H
+
+#include "daemon/cli/command.h"
+
+void help_print_overview(FILE *stream);
+void help_print_command(const struct command *command);
+
+#endif

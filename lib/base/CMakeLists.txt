@@ -1,0 +1,1 @@
+picket_module(base unistring m)

@@ -1,0 +1,33 @@
+/* A whole zone file, checked and indexed. It never changes once read, so worlds share it. */
+#ifndef LIB_CONFIG_ZONE_FILE_H
+#define LIB_CONFIG_ZONE_FILE_H
+
+#include "lib/config/factions.h"
+#include "lib/config/zone.h"
+#include "lib/geom/index.h"
+
+#define ZONE_FILE_BYTES_MAX (32 << 20)
+#define ZONE_FILE_ZONES_MAX 100000
+
+struct zone_file {
+    struct zone_context context;
+    double max_speed, timeout;
+    struct factions *factions;
+    struct zone **zones; /* in the order written, which is each one's `order` */
+    size_t zone_count;
+    struct map by_id;
+    struct index *index; /* the enabled zones, by zone_reach() */
+    struct map named;    /* every faction that it names, as an owner or in `factions` */
+    uint64_t digest;     /* of its bytes; the same in every process */
+    struct arena arena;
+};
+
+/* Returns NULL, with every error, unless the whole file is valid. Adds warnings either way.
+ * Release with zone_file_free(). */
+struct zone_file *zone_file_parse(struct text source, struct problems *problems);
+struct zone_file *zone_file_read(const char *path, struct problems *problems);
+
+/* Accepts NULL. */
+void zone_file_free(struct zone_file *file);
+
+#endif

@@ -1,0 +1,1 @@
+picket_module(formats picket_base yajl)

@@ -1,0 +1,207 @@
+#include "proto/positions.h"
+
+#include <math.h>
+
+#include "proto/request.h"
+
+/* Nil is a name of size 0. */
+static bool read_name(const struct value *value, struct arena *arena, const char **data,
+                      uint8_t *size)
+{
+    if (!value_is_given(value))
+        return true;
+    struct text name = value->type == VALUE_TEXT ? value_text(value) : value_name(value, arena);
+    if (!name.data || name.size > TEXT_NAME_MAX)
+        return false;
+    *data = name.data;
+    *size = (uint8_t)name.size;
+    return true;
+}
+
+static bool read_id(const struct value *value, struct arena *arena, struct row *row)
+{
+    return value_natural(value, &row->number) ||
+           (read_name(value, arena, &row->id, &row->id_size) && row->id_size > 0);
+}
+
+/* The id is read first, so that `full` can spare the entity of a row that is otherwise bad. */
+static enum row_fault read_row(const struct value *value, struct arena *arena, struct row *row)
+{
+    size_t count = value_length(value);
+    if (count == 0)
+        return ROW_BAD_ID;
+    const struct value *items = value->items;
+    if (!read_id(&items[0], arena, row))
+        return ROW_BAD_ID;
+
+    /* Lua writes an empty table as null or as a list. A nil in fifth place is a missing number. */
+    const struct value *last = &items[count - 1];
+    bool has_details = last->type == VALUE_MAP || (last->type == VALUE_LIST && last->count == 0) ||
+                       (last->type == VALUE_NIL && count == 6);
+    count -= has_details;
+    if (count != 4 && count != 5)
+        return ROW_BAD_SHAPE;
+    if (!read_name(&items[1], arena, &row->faction, &row->faction_size))
+        return ROW_BAD_FACTION;
+    row->has_height = count == 5;
+    for (size_t i = 2; i < count; i++)
+        if (!value_number(&items[i], &row->pos[i - 2]))
+            return ROW_BAD_POSITION;
+    if (has_details &&
+        !(read_name(value_find(last, "kind"), arena, &row->kind, &row->kind_size) &&
+          read_name(value_find(last, "label"), arena, &row->label, &row->label_size)))
+        return ROW_BAD_DETAIL;
+    return ROW_VALID;
+}
+
+static struct row *take_rows(size_t count, struct arena *arena, struct batch *batch,
+                             struct refusal *refusal)
+{
+    if (count > BATCH_ROWS_MAX) {
+        refuse(refusal, CODE_TOO_LARGE, "%zu rows are over the limit of %d a batch", count,
+               BATCH_ROWS_MAX);
+        return NULL;
+    }
+    struct row *rows = arena_take(arena, count, sizeof *rows);
+    batch->rows = rows;
+    batch->row_count = count;
+    return rows;
+}
+
+static bool read_rows(const struct value *entities, struct arena *arena, struct batch *batch,
+                      struct refusal *refusal)
+{
+    if (entities->type != VALUE_LIST)
+        return refuse(refusal, CODE_BAD_REQUEST, "entities must be a list of rows");
+    struct row *rows = take_rows(entities->count, arena, batch, refusal);
+    for (size_t i = 0; rows && i < entities->count; i++) {
+        rows[i] = (struct row){0};
+        rows[i].fault = (uint8_t)read_row(&entities->items[i], arena, &rows[i]);
+    }
+    return rows != NULL;
+}
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are read in place");
+
+enum column { COLUMN_ID, COLUMN_FACTION, COLUMN_X, COLUMN_Y, COLUMN_Z, COLUMN_COUNT };
+
+/* Finds each column and how many rows they hold. */
+static bool find_columns(const struct value *columns, const char *data[COLUMN_COUNT], size_t *count,
+                         struct refusal *refusal)
+{
+    static const struct {
+        const char *key;
+        size_t width;
+    } layout[COLUMN_COUNT] = {{"id", 8}, {"faction", 2}, {"x", 4}, {"y", 4}, {"z", 4}};
+
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        const struct value *column = value_find(columns, layout[i].key);
+        if (!value_is(column, VALUE_BYTES))
+            return refuse(refusal, CODE_BAD_REQUEST, "columns.%s must be a bin", layout[i].key);
+        if (i == COLUMN_ID)
+            *count = column->count / layout[i].width;
+        if (column->count != *count * layout[i].width)
+            return refuse(refusal, CODE_BAD_REQUEST,
+                          "columns.%s has %u bytes, but %zu rows of %zu bytes make %zu",
+                          layout[i].key, column->count, *count, layout[i].width,
+                          *count * layout[i].width);
+        data[i] = column->data;
+    }
+    return true;
+}
+
+static bool read_columns(const struct value *columns, struct arena *arena, struct batch *batch,
+                         struct refusal *refusal)
+{
+    const char *data[COLUMN_COUNT] = {"", "", "", "", ""};
+    size_t count = 0;
+    if (!find_columns(columns, data, &count, refusal))
+        return false;
+    const struct value *factions = value_find(columns, "factions");
+    if (value_is_given(factions) && factions->type != VALUE_LIST)
+        return refuse(refusal, CODE_BAD_REQUEST, "columns.factions must be a list");
+    struct row *rows = take_rows(count, arena, batch, refusal);
+    if (!rows)
+        return false;
+
+    /* A row for each faction to start from, and one more for an index past them. */
+    size_t named = value_length(factions) > UINT16_MAX ? UINT16_MAX + 1 : value_length(factions);
+    struct row *blanks = arena_take(arena, named + 1, sizeof *blanks);
+    for (size_t i = 0; i <= named; i++) {
+        blanks[i] = (struct row){.has_height = true};
+        if (i == named ||
+            !read_name(&factions->items[i], arena, &blanks[i].faction, &blanks[i].faction_size))
+            blanks[i].fault = ROW_BAD_FACTION;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint16_t faction = 0;
+        memcpy(&faction, data[COLUMN_FACTION] + 2 * i, 2);
+        rows[i] = blanks[faction < named ? faction : named];
+        memcpy(&rows[i].number, data[COLUMN_ID] + 8 * i, 8);
+        for (size_t axis = 0; axis < 3; axis++) {
+            float coordinate = 0;
+            memcpy(&coordinate, data[COLUMN_X + axis] + 4 * i, 4);
+            rows[i].pos[axis] = coordinate;
+        }
+    }
+    return true;
+}
+
+static bool read_ids(const struct value *request, const char *key, struct arena *arena,
+                     const struct text **ids, size_t *count, struct refusal *refusal)
+{
+    const struct value *list = value_find(request, key);
+    if (!value_is_given(list))
+        return true;
+    if (list->type != VALUE_LIST)
+        return refuse(refusal, CODE_BAD_REQUEST, "%s must be a list of ids", key);
+    if (list->count > BATCH_ROWS_MAX)
+        return refuse(refusal, CODE_TOO_LARGE, "%s has %u ids, over the limit of %d", key,
+                      list->count, BATCH_ROWS_MAX);
+    struct text *names = arena_take(arena, list->count, sizeof *names);
+    for (size_t i = 0; i < list->count; i++) {
+        names[i] = value_name(&list->items[i], arena);
+        if (!names[i].data)
+            return refuse(refusal, CODE_BAD_REQUEST, "%s[%zu] must be a string or an integer", key,
+                          i);
+    }
+    *ids = names;
+    *count = list->count;
+    return true;
+}
+
+static bool read_heading(const struct value *request, struct arena *arena, struct batch *batch,
+                         struct refusal *refusal)
+{
+    const struct value *time = value_find(request, "time");
+    batch->has_time = value_is_given(time);
+    if (batch->has_time && !(value_number(time, &batch->time) && isfinite(batch->time)))
+        return refuse(refusal, CODE_BAD_REQUEST, "time must be a finite number of seconds");
+
+    const struct value *run = value_find(request, "run");
+    batch->run = value_name(run, arena);
+    if (value_is_given(run) && (!batch->run.data || batch->run.size > TEXT_NAME_MAX))
+        return refuse(refusal, batch->run.data ? CODE_TOO_LARGE : CODE_BAD_REQUEST,
+                      "run must be text of at most %d bytes", TEXT_NAME_MAX);
+    if (batch->run.size == 0)
+        batch->run.data = NULL;
+    return request_flag(request, "full", &batch->full, refusal);
+}
+
+bool positions_read(const struct value *request, struct arena *arena, struct batch *batch,
+                    struct refusal *refusal)
+{
+    *batch = (struct batch){0};
+    if (!read_heading(request, arena, batch, refusal) ||
+        !read_ids(request, "gone", arena, &batch->gone, &batch->gone_count, refusal) ||
+        !read_ids(request, "teleported", arena, &batch->teleported, &batch->teleported_count,
+                  refusal))
+        return false;
+    const struct value *entities = value_find(request, "entities");
+    const struct value *columns = value_find(request, "columns");
+    if (value_is_given(entities) && value_is_given(columns))
+        return refuse(refusal, CODE_BAD_REQUEST, "give entities or columns, not both");
+    if (value_is_given(columns))
+        return read_columns(columns, arena, batch, refusal);
+    return !value_is_given(entities) || read_rows(entities, arena, batch, refusal);
+}

@@ -1,0 +1,129 @@
+/* msgpack-c's own tree takes whatever room a header claims, so its parser template is given
+ * callbacks that count first. */
+#include "proto/unpack.h"
+
+#include <msgpack/unpack_define.h>
+
+struct reader {
+    struct arena *arena;
+    size_t bytes_left; /* every item needs a byte, so more items than this is a lie */
+    size_t items_left;
+    unsigned depth;
+    enum unpack_result failure;
+};
+
+/* A list or map, and how many of its items have come. */
+struct parsed {
+    struct value value;
+    uint32_t filled;
+};
+
+enum { MSGPACK_UNPACK_PARSE_ERROR = -1, MSGPACK_UNPACK_NOMEM_ERROR = -2 };
+
+static inline int give(struct parsed *out, struct value value)
+{
+    out->value = value;
+    return 0;
+}
+
+static inline int fail(struct reader *reader, enum unpack_result why)
+{
+    reader->failure = why;
+    return MSGPACK_UNPACK_PARSE_ERROR;
+}
+
+static inline int on_container(struct reader *reader, enum value_type type, uint32_t count,
+                               struct parsed *out)
+{
+    size_t items = (size_t)count * (type == VALUE_MAP ? 2 : 1);
+    if (items > reader->bytes_left)
+        return fail(reader, UNPACK_MALFORMED);
+    if (items > reader->items_left)
+        return fail(reader, UNPACK_TOO_MANY);
+    if (reader->depth == VALUE_DEPTH_MAX)
+        return fail(reader, UNPACK_TOO_DEEP);
+    reader->bytes_left -= items;
+    reader->items_left -= items;
+    reader->depth += count > 0;
+    out->filled = 0;
+    struct value *room = arena_take(reader->arena, items, sizeof *room);
+    return give(out, (struct value){.type = (uint8_t)type, .count = count, .items = room});
+}
+
+static inline int on_item(struct reader *reader, struct parsed *list, struct parsed item)
+{
+    list->value.items[list->filled++] = item.value;
+    reader->depth -= list->filled == list->value.count;
+    return 0;
+}
+
+static inline int on_pair(struct reader *reader, struct parsed *map, struct parsed key,
+                          struct parsed item)
+{
+    struct value *pair = &map->value.items[2 * (size_t)map->filled++];
+    pair[0] = key.value;
+    pair[1] = item.value;
+    reader->depth -= map->filled == map->value.count;
+    return 0;
+}
+
+static inline int on_natural(struct reader *reader, uint64_t natural, struct parsed *out)
+{
+    (void)reader;
+    return give(out, (struct value){.type = VALUE_UNSIGNED, .natural = natural});
+}
+
+static inline int on_integer(struct reader *reader, int64_t integer, struct parsed *out)
+{
+    if (integer >= 0)
+        return on_natural(reader, (uint64_t)integer, out);
+    return give(out, (struct value){.type = VALUE_NEGATIVE, .negative = integer});
+}
+
+#define on_root(reader) ((struct parsed){0})
+#define on_uint8 on_natural
+#define on_uint16 on_natural
+#define on_uint32 on_natural
+#define on_uint64 on_natural
+#define on_int8 on_integer
+#define on_int16 on_integer
+#define on_int32 on_integer
+#define on_int64 on_integer
+#define on_float on_double
+#define on_double(reader, number, out)                                                             \
+    give(out, (struct value){.type = VALUE_REAL, .real = (number)})
+#define on_nil(reader, out) give(out, (struct value){.type = VALUE_NIL})
+#define on_true(reader, out) give(out, (struct value){.type = VALUE_BOOL, .truth = true})
+#define on_false(reader, out) give(out, (struct value){.type = VALUE_BOOL, .truth = false})
+#define on_str(reader, base, start, size, out)                                                     \
+    give(out, (struct value){.type = VALUE_TEXT, .count = (size), .data = (start)})
+#define on_bin(reader, base, start, size, out)                                                     \
+    give(out, (struct value){.type = VALUE_BYTES, .count = (size), .data = (start)})
+#define on_ext on_bin
+#define on_array(reader, count, out) on_container(reader, VALUE_LIST, count, out)
+#define on_map(reader, count, out) on_container(reader, VALUE_MAP, count, out)
+#define on_array_item on_item
+#define on_map_item on_pair
+
+#define msgpack_unpack_struct(name) struct parser##name
+#define msgpack_unpack_func(type, name) static inline type parser##name
+#define msgpack_unpack_callback(name) on##name
+#define msgpack_unpack_object struct parsed
+#define msgpack_unpack_user struct reader
+#include <msgpack/unpack_template.h>
+
+enum unpack_result unpack_value(struct text *bytes, size_t items_max, struct arena *arena,
+                                struct value *value)
+{
+    if (bytes->size == 0)
+        return UNPACK_MALFORMED;
+    struct parser_context parser;
+    parser.user = (struct reader){arena, bytes->size, items_max, 0, UNPACK_MALFORMED};
+    parser_init(&parser);
+    size_t used = 0;
+    if (parser_execute(&parser, bytes->data, bytes->size, &used) != 1)
+        return parser.user.failure;
+    *value = parser_data(&parser).value;
+    *bytes = (struct text){bytes->data + used, bytes->size - used};
+    return UNPACK_OK;
+}

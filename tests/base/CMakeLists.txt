@@ -1,0 +1,1 @@
+picket_suite(base picket_base)
