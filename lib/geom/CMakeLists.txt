@@ -1,0 +1,1 @@
+picket_module(geom picket_base)
