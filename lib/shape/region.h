@@ -1,0 +1,42 @@
+/* Areas in several parts, with holes, and the operations that give them. Each call has its own
+ * GEOS context, so any thread may call. Rings are taken in either winding, closed or not. */
+#ifndef LIB_SHAPE_REGION_H
+#define LIB_SHAPE_REGION_H
+
+#include "lib/base/memory.h"
+#include "lib/geom/outline.h"
+
+/* A valid polygon: the outer ring, counter-clockwise, then its holes, clockwise. No ring repeats
+ * its first point. A hole may touch another ring at a point. */
+struct part {
+    struct ring *rings;
+    size_t count;
+};
+
+/* Parts that do not overlap, the largest first. Empty when zeroed. */
+struct region {
+    struct part *parts;
+    size_t count;
+};
+
+enum corner { CORNER_ROUND, CORNER_MITRE, CORNER_BEVEL };
+
+/* Leaves the region empty. */
+void region_free(struct region *region);
+
+/* Each of these overwrites `*region`, which the caller then frees. It has no parts if no area is
+ * left. They return false, with an empty region, if the rings are too tangled to work out. */
+
+/* All that the first ring winds around, once or many times and in either direction, less all that
+ * the other rings wind around. Requires finite points. */
+bool region_repair(const struct ring *rings, size_t count, struct region *region);
+
+/* All within `distance` of a valid polygon; a negative distance shrinks it. A mitre that would
+ * reach further than twice the distance from its corner is cut off there. */
+bool region_grow(const struct ring *rings, size_t count, double distance, enum corner corner,
+                 struct region *region);
+
+/* The union of simple rings, with its holes filled. */
+bool region_unite(const struct ring *rings, size_t count, struct region *region);
+
+#endif
