@@ -12,35 +12,72 @@
 
 struct parser {
     yajl_handle yajl;
-    struct text source;
     struct arena *arena;
     /* Each open list or map, followed by the items that it has so far. */
     ARRAY(struct value) stack;
     size_t open[VALUE_DEPTH_MAX], depth;
     bool too_deep;
-    /* Lines have been counted up to `counted`. */
-    size_t counted, line_start;
-    uint32_t line;
+    struct buffer digits;
+    /* The piece being read, whose first `counted` bytes have led to `place`. */
+    struct text piece;
+    size_t counted;
+    struct place place;
+    struct json_stream *stream; /* NULL when the whole tree is kept */
+};
+
+struct json_stream {
+    struct parser parser;
+    struct arena arena;
+    struct buffer key;
+    bool has_key;
+    json_member_fn *on_member;
+    void *context;
 };
 
 static struct place current_place(struct parser *parser)
 {
     size_t offset = yajl_get_bytes_consumed(parser->yajl);
-    for (; parser->counted < offset && parser->counted < parser->source.size; parser->counted++) {
-        if (parser->source.data[parser->counted] == '\n') {
-            parser->line++;
-            parser->line_start = parser->counted + 1;
-        }
+    for (; parser->counted < offset && parser->counted < parser->piece.size; parser->counted++) {
+        if (parser->piece.data[parser->counted] == '\n')
+            parser->place = (struct place){parser->place.line + 1, 0};
+        else
+            parser->place.column++;
     }
-    size_t column = parser->counted - parser->line_start;
-    return (struct place){parser->line, column ? (uint32_t)column : 1};
+    return (struct place){parser->place.line, parser->place.column ? parser->place.column : 1};
+}
+
+/* Takes the value just completed off the stack, if it is one that a stream hands over. */
+static bool hand_over(struct json_stream *stream)
+{
+    struct parser *parser = &stream->parser;
+    const struct value *stack = parser->stack.items;
+    bool is_member = parser->depth == 1;
+    if (stack[0].type != VALUE_MAP ||
+        !(is_member || (parser->depth == 2 && stack[1].type == VALUE_LIST)))
+        return true;
+    const struct value *value = &stack[--parser->stack.count];
+    bool go_on = true;
+    if (!stream->has_key) {
+        stream->key.size = 0;
+        buffer_append_text(&stream->key, value_text(value));
+    } else if (!is_member || value->type != VALUE_LIST) {
+        go_on = stream->on_member(stream->context, buffer_text(&stream->key), value);
+    }
+    stream->has_key ^= is_member;
+    arena_clear(&stream->arena);
+    return go_on;
+}
+
+static void stack_up(struct parser *parser, struct value value)
+{
+    value.place = current_place(parser);
+    *ARRAY_ADD(&parser->stack) = value;
 }
 
 static int push(struct parser *parser, struct value value)
 {
-    value.place = current_place(parser);
-    *ARRAY_ADD(&parser->stack) = value;
-    return 1;
+    stack_up(parser, value);
+    return !parser->stream || hand_over(parser->stream);
 }
 
 static int on_null(void *parser)
@@ -56,7 +93,9 @@ static int on_boolean(void *parser, int truth)
 static int on_number(void *context, const char *digits, size_t size)
 {
     struct parser *parser = context;
-    const char *string = arena_copy(parser->arena, (struct text){digits, size}).data;
+    parser->digits.size = 0;
+    buffer_append(&parser->digits, digits, size);
+    const char *string = buffer_string(&parser->digits);
     if (!strpbrk(string, ".eE")) {
         errno = 0;
         struct value integer = {.type = VALUE_UNSIGNED};
@@ -83,7 +122,8 @@ static int open_container(struct parser *parser, enum value_type type)
     if (parser->too_deep)
         return 0;
     parser->open[parser->depth++] = parser->stack.count;
-    return push(parser, (struct value){.type = (uint8_t)type});
+    stack_up(parser, (struct value){.type = (uint8_t)type});
+    return 1;
 }
 
 static int on_map(void *parser)
@@ -106,24 +146,26 @@ static int on_end(void *context)
     memcpy(container->items, container + 1, count * sizeof *container);
     container->count = (uint32_t)(container->type == VALUE_MAP ? count / 2 : count);
     parser->stack.count = start + 1;
-    return 1;
+    return !parser->stream || hand_over(parser->stream);
 }
 
-static void explain(struct parser *parser, struct json_error *error)
+static void explain(struct parser *parser, yajl_status status, struct json_error *error)
 {
     error->too_deep = parser->too_deep;
     if (parser->too_deep) {
         snprintf(error->cause, sizeof error->cause, "nested more than %d deep", VALUE_DEPTH_MAX);
         return;
     }
+    error->cause[0] = '\0';
+    if (status == yajl_status_client_canceled)
+        return;
     char *message = (char *)yajl_get_error(parser->yajl, 0, NULL, 0);
     snprintf(error->cause, sizeof error->cause, "not valid JSON: %.*s", (int)strcspn(message, "\n"),
              message);
     yajl_free_error(parser->yajl, (unsigned char *)message);
 }
 
-bool json_parse(struct text source, struct arena *arena, struct value *value,
-                struct json_error *error)
+static void parser_start(struct parser *parser, struct arena *arena)
 {
     static const yajl_callbacks callbacks = {
         .yajl_null = on_null,
@@ -136,23 +178,67 @@ bool json_parse(struct text source, struct arena *arena, struct value *value,
         .yajl_start_array = on_list,
         .yajl_end_array = on_end,
     };
+    *parser = (struct parser){.arena = arena, .place.line = 1};
+    parser->yajl = yajl_alloc(&callbacks, NULL, parser);
+    yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
+}
+
+static bool parser_feed(struct parser *parser, struct text piece, struct json_error *error)
+{
+    parser->piece = piece;
+    parser->counted = 0;
+    yajl_status status =
+        piece.size ? yajl_parse(parser->yajl, (const unsigned char *)piece.data, piece.size)
+                   : yajl_complete_parse(parser->yajl);
+    error->place = current_place(parser);
+    if (status != yajl_status_ok)
+        explain(parser, status, error);
+    return status == yajl_status_ok;
+}
+
+static void parser_end(struct parser *parser)
+{
+    yajl_free(parser->yajl);
+    free(parser->stack.items);
+    buffer_free(&parser->digits);
+}
+
+bool json_parse(struct text source, struct arena *arena, struct value *value,
+                struct json_error *error)
+{
     if (source.size >= 3 && memcmp(source.data, "\xef\xbb\xbf", 3) == 0)
         source = (struct text){source.data + 3, source.size - 3};
-    struct parser parser = {.source = source, .arena = arena, .line = 1};
-    parser.yajl = yajl_alloc(&callbacks, NULL, &parser);
-    yajl_config(parser.yajl, yajl_dont_validate_strings, 1);
-
-    yajl_status status = yajl_parse(parser.yajl, (const unsigned char *)source.data, source.size);
-    error->place = current_place(&parser);
-    if (status == yajl_status_ok)
-        status = yajl_complete_parse(parser.yajl);
-    if (status == yajl_status_ok)
+    struct parser parser;
+    parser_start(&parser, arena);
+    bool parsed =
+        parser_feed(&parser, source, error) && parser_feed(&parser, (struct text){0}, error);
+    if (parsed)
         *value = parser.stack.items[0];
-    else
-        explain(&parser, error);
-    yajl_free(parser.yajl);
-    free(parser.stack.items);
-    return status == yajl_status_ok;
+    parser_end(&parser);
+    return parsed;
+}
+
+struct json_stream *json_stream_new(json_member_fn *on_member, void *context)
+{
+    struct json_stream *stream = memory_new(1, sizeof *stream);
+    parser_start(&stream->parser, &stream->arena);
+    stream->parser.stream = stream;
+    stream->on_member = on_member;
+    stream->context = context;
+    return stream;
+}
+
+void json_stream_free(struct json_stream *stream)
+{
+    parser_end(&stream->parser);
+    arena_free(&stream->arena);
+    buffer_free(&stream->key);
+    free(stream);
+}
+
+bool json_stream_feed(struct json_stream *stream, struct text piece, struct json_error *error)
+{
+    return parser_feed(&stream->parser, piece, error);
 }
 
 static void generate_number(yajl_gen generator, struct buffer *digits, const struct value *value)

@@ -17,6 +17,20 @@ struct json_error {
 bool json_parse(struct text source, struct arena *arena, struct value *value,
                 struct json_error *error);
 
+/* Reads a map that is too large to hold, from pieces of any size. */
+struct json_stream;
+
+/* Is given each member of the map, or each item of a member that is a list. Both arguments last
+ * for the call only. Returning false stops the stream with an error whose cause is empty. */
+typedef bool json_member_fn(void *context, struct text key, const struct value *value);
+
+/* Release with json_stream_free(). */
+struct json_stream *json_stream_new(json_member_fn *on_member, void *context);
+void json_stream_free(struct json_stream *stream);
+
+/* An empty piece ends the document. `error->place` is set to the place reached, error or not. */
+bool json_stream_feed(struct json_stream *stream, struct text piece, struct json_error *error);
+
 /* Appends one line, with no line break. Bytes, NaN and infinities are null. */
 void json_append(struct buffer *out, const struct value *value);
 

@@ -4,7 +4,7 @@
 #define LIB_FORMATS_RECORDING_H
 
 #include "lib/base/problems.h"
-#include "lib/geom/point.h"
+#include "lib/config/zone.h"
 
 /* The world of batches whose recording names none. */
 #define RECORDING_WORLD "replay"

@@ -1,0 +1,1 @@
+picket_suite(formats picket_formats)
