@@ -2,7 +2,7 @@
 #ifndef LIB_CONFIG_FACTIONS_H
 #define LIB_CONFIG_FACTIONS_H
 
-#include "lib/base/value.h"
+#include "lib/base/problems.h"
 
 enum relation { RELATION_UNSTATED, RELATION_NEUTRAL, RELATION_FRIENDLY, RELATION_ENEMY };
 
@@ -13,6 +13,15 @@ const char *relation_name(enum relation relation);
 enum relation relation_parse(struct text text);
 
 struct factions;
+
+/* Reads the map, which may be NULL. Reports every error and leaves out what is in error.
+ * Release with factions_free(), which accepts NULL. */
+struct factions *factions_read(const struct value *map, struct problems *problems);
+void factions_free(struct factions *factions);
+
+/* How a zone of `owner` sees `faction` by the file alone; either may be absent. Never unstated. */
+enum relation factions_relation(const struct factions *factions, struct text owner,
+                                struct text faction);
 
 /* What the lists of `owner`, which may be "*", say of `faction`. */
 enum relation factions_listed(const struct factions *factions, struct text owner,

@@ -7,6 +7,10 @@
 #include "lib/geom/outline.h"
 
 #define ZONE_POINTS_MAX 100000
+/* Keys and values together. Every alarm event carries them. */
+#define ZONE_META_BYTES_MAX 16384
+/* Every zone gets its own copy of them. */
+#define ZONE_DEFAULT_KINDS_MAX 256
 
 /* The game's vertical axis. The ground is x,z for UP_Y and x,y for UP_Z. */
 enum up { UP_Y, UP_Z };
@@ -86,6 +90,20 @@ struct zone_context {
 /* The key of a field in the zone file. */
 const char *zone_field_name(enum zone_field field);
 
+/* The key of a circle's, rectangle's or ellipse's size. */
+const char *zone_size_name(enum zone_field form);
+
+/* The valid id in a zone's map, or absent text. An integer's digits go in `arena`. */
+struct text zone_map_id(const struct value *map, struct arena *arena);
+
+/* Reads a file's `defaults`, which may be NULL. Those in error are reported and left out. */
+void zone_defaults_read(struct zone_draft *defaults, const struct value *map,
+                        struct problems *problems);
+
+/* The value that a zone built from the draft takes for a field: its own, the default, or NULL. */
+const struct value *zone_draft_field(const struct zone_draft *draft,
+                                     const struct zone_context *context, enum zone_field field);
+
 /* Sorts a map's pairs into fields, keeping nil values. Returns false, with errors, for anything
  * but a map and for an unknown or repeated key. */
 bool zone_draft_read(struct zone_draft *draft, const struct value *map, struct problems *problems);
@@ -96,7 +114,8 @@ struct text zone_draft_id(const struct zone_draft *draft, struct arena *arena,
                           struct problems *problems);
 
 /* Returns NULL, with every error, if the draft is no valid zone. Values may be YAML text or the
- * typed values of a request. A field that is NULL or nil takes the default. */
+ * typed values of a request. A field that is NULL or nil takes the default;
+ * `owner: ""`, `kinds: []` and `height: {}` set a default aside. */
 struct zone *zone_build(const struct zone_draft *draft, const struct zone_context *context,
                         struct problems *problems);
 
@@ -107,8 +126,13 @@ void zone_free(struct zone *zone);
  * The tree borrows the zone's strings. Built with no defaults, it gives an equal zone. */
 struct value zone_to_value(const struct zone *zone, struct arena *arena);
 
-/* Whether every field is the same; `order` and `place` do not count. */
+/* A list of pairs, as `polygon` has them. */
+struct value zone_ring_to_value(struct ring ring, struct arena *arena);
+
+/* Whether every field is the same; `order` and `place` do not count, nor the order of names, nor a
+ * ring's winding or first point. */
 bool zone_equal(const struct zone *a, const struct zone *b);
+bool zone_shape_equal(const struct zone *a, const struct zone *b);
 
 /* The box outside which nobody has a level: the outline's, grown by ring and margin. */
 struct box zone_reach(const struct zone *zone);

@@ -30,4 +30,17 @@ struct zone_file *zone_file_read(const char *path, struct problems *problems);
 /* Accepts NULL. */
 void zone_file_free(struct zone_file *file);
 
+/* One zone as it was written, for tools that mend it. */
+struct zone_sketch {
+    struct zone_context context;
+    struct zone_draft draft;
+    struct ring *rings; /* a polygon's outline and holes, which may cross; NULL for other shapes */
+    size_t ring_count;
+};
+
+/* Finds a zone in a file, without checking the other zones or whether its own rings cross. The
+ * sketch lives in `arena`. Returns false, with errors, if it is not there or cannot be read. */
+bool zone_file_sketch(const char *path, struct text id, struct arena *arena,
+                      struct zone_sketch *sketch, struct problems *problems);
+
 #endif

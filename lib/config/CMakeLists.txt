@@ -1,0 +1,1 @@
+picket_module(config picket_base picket_geom yaml)

@@ -1,0 +1,80 @@
+#include "lib/config/yaml_source.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { ESCAPE_BYTES = 6 };
+
+static bool starts_like_json(struct text source)
+{
+    size_t at = 0;
+    while (at < source.size && strchr("\xef\xbb\xbf \t\r\n", source.data[at]))
+        at++;
+    return at < source.size && source.data[at] == '{';
+}
+
+/* The number in a \uXXXX at `at`, or 0. */
+static unsigned escape_at(struct text source, size_t at)
+{
+    if (at + ESCAPE_BYTES > source.size || memcmp(source.data + at, "\\u", 2) != 0)
+        return 0;
+    char digits[5] = {0};
+    memcpy(digits, source.data + at + 2, 4);
+    return isxdigit((unsigned char)digits[0]) ? (unsigned)strtoul(digits, NULL, 16) : 0;
+}
+
+struct text yaml_source_mend_json(struct text source, struct buffer *mended)
+{
+    if (!starts_like_json(source) || !memmem(source.data, source.size, "\\u", 2))
+        return source;
+    int spaces_owed = 0;
+    for (size_t at = 0, size = 0; at < source.size; at += size) {
+        unsigned high = escape_at(source, at), low = escape_at(source, at + ESCAPE_BYTES);
+        if ((high & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
+            buffer_format(mended, "\\U%08x", 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff));
+            spaces_owed += 2;
+            size = 2 * ESCAPE_BYTES;
+            continue;
+        }
+        size = source.data[at] == '\\' && at + 1 < source.size ? 2 : 1;
+        buffer_append(mended, source.data + at, size);
+        if (source.data[at] == '"' && spaces_owed) {
+            buffer_format(mended, "%*s", spaces_owed, "");
+            spaces_owed = 0;
+        }
+    }
+    return buffer_text(mended);
+}
+
+static struct place place_after(struct place place, char byte)
+{
+    if (byte == '\n')
+        return (struct place){place.line + 1, 1};
+    bool continues_character = (byte & 0xc0) == 0x80;
+    return (struct place){place.line, place.column + !continues_character};
+}
+
+struct place yaml_source_place(struct text source, size_t offset)
+{
+    struct place place = {1, 1};
+    for (size_t at = 0; at < offset && at < source.size; at++)
+        place = place_after(place, source.data[at]);
+    return place;
+}
+
+const char *yaml_source_advice(struct text source, struct place place)
+{
+    struct place here = {1, 1};
+    for (size_t at = 0; at < source.size && here.line <= place.line; at++) {
+        if (here.line == place.line && here.column <= place.column) {
+            if (source.data[at] == '\t' && here.column == place.column)
+                return "; indent with spaces, not tabs";
+            if (source.data[at] == '*' && here.column + 1 == place.column)
+                return "; write \"*\" in quotes";
+        }
+        here = place_after(here, source.data[at]);
+    }
+    return here.line < place.line || (here.line == place.line && here.column <= place.column)
+               ? "; the file seems to be cut short"
+               : "";
+}
