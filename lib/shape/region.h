@@ -6,6 +6,11 @@
 #include "lib/base/memory.h"
 #include "lib/geom/outline.h"
 
+/* An outline of n points can cross itself n * n / 2 times; repair refuses more than this. */
+#define REGION_CROSSINGS_MAX 100000
+/* A mitre is cut off at this many times the distance, which trims corners under 29 degrees. */
+#define REGION_MITRE_MAX 4
+
 /* A valid polygon: the outer ring, counter-clockwise, then its holes, clockwise. No ring repeats
  * its first point. A hole may touch another ring at a point. */
 struct part {
@@ -31,12 +36,15 @@ void region_free(struct region *region);
  * the other rings wind around. Requires finite points. */
 bool region_repair(const struct ring *rings, size_t count, struct region *region);
 
-/* All within `distance` of a valid polygon; a negative distance shrinks it. A mitre that would
- * reach further than twice the distance from its corner is cut off there. */
+/* All within `distance` of a valid polygon; a negative distance shrinks it. */
 bool region_grow(const struct ring *rings, size_t count, double distance, enum corner corner,
                  struct region *region);
 
 /* The union of simple rings, with its holes filled. */
 bool region_unite(const struct ring *rings, size_t count, struct region *region);
+
+/* A valid polygon with fewer points, whose edges move by at most `tolerance`. */
+bool region_simplify(const struct ring *rings, size_t count, double tolerance,
+                     struct region *region);
 
 #endif

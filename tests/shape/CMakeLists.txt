@@ -1,0 +1,1 @@
+picket_suite(shape picket_shape picket_formats)
