@@ -1,0 +1,1 @@
+picket_module(engine picket_config picket_geom picket_base)

@@ -1,0 +1,54 @@
+/* The bytes of stored state. Changing any of this needs a new journal format version.
+ *
+ * State is a run of records, each a tag byte and its fields; a later record replaces an earlier
+ * one about the same thing. Numbers are little-endian. Text is its size, in one byte or as 255 and
+ * four more, then its bytes; empty text stands for none. Levels, relations, standings, clocks and
+ * value types are their enums' numbers. */
+#ifndef LIB_ENGINE_RECORD_H
+#define LIB_ENGINE_RECORD_H
+
+#include "lib/base/buffer.h"
+#include "lib/base/value.h"
+
+enum record_tag {
+    RECORD_SELECT = 'S',   /* name: the world that the next records are about */
+    RECORD_WORLD = 'W',    /* online, entered, clock, time, zone file digest, run, previous run */
+    RECORD_ENTITY = 'E',   /* id, faction, kind, label, has height, three coordinates, then for each
+                              presence: zone, level, relation, standing, distance; then no zone */
+    RECORD_FORGET = 'F',   /* id: an entity that is in no zone */
+    RECORD_POST = 'P',     /* zone, owner, name, episode, breached, count and pairs of meta */
+    RECORD_ZONE = 'Z',     /* id, made offline, then current and lasting: hides file, fields */
+    RECORD_RELATION = 'R', /* owner, faction, made offline, current, lasting */
+};
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they are held");
+
+static inline void record_byte(struct buffer *out, unsigned byte)
+{
+    buffer_append(out, &(uint8_t){(uint8_t)byte}, 1);
+}
+
+static inline void record_text(struct buffer *out, struct text text)
+{
+    record_byte(out, text.size < UINT8_MAX ? (unsigned)text.size : UINT8_MAX);
+    if (text.size >= UINT8_MAX)
+        buffer_append(out, &(uint32_t){(uint32_t)text.size}, 4);
+    buffer_append_text(out, text);
+}
+
+void record_value(struct buffer *out, const struct value *value);
+
+/* Reading past the end, or a field out of range, sets `failed` and gives zeros. */
+struct record_reader {
+    struct text rest;
+    bool failed;
+};
+
+void record_read(struct record_reader *reader, void *field, size_t size);
+unsigned record_read_byte(struct record_reader *reader, unsigned max);
+
+/* Both borrow from the bytes being read. */
+struct text record_read_text(struct record_reader *reader, size_t size_max);
+struct value record_read_value(struct record_reader *reader, struct arena *arena);
+
+#endif

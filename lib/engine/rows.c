@@ -1,0 +1,199 @@
+#include "lib/engine/rows.h"
+
+#include <math.h>
+
+#include "lib/engine/entity.h"
+#include "lib/engine/survey.h"
+
+enum { DIGITS_MAX = 20 };
+
+static struct text id_of(const struct row *row, char digits[DIGITS_MAX])
+{
+    if (row->id_size)
+        return (struct text){row->id, row->id_size};
+    char *start = digits + DIGITS_MAX;
+    for (uint64_t rest = row->number; rest || start == digits + DIGITS_MAX; rest /= 10)
+        *--start = (char)('0' + rest % 10);
+    return (struct text){start, (size_t)(digits + DIGITS_MAX - start)};
+}
+
+static inline bool name_is(const struct name *name, const char *data, uint8_t size)
+{
+    return name ? name->size == size && memcmp(name->data, data, size) == 0 : size == 0;
+}
+
+static inline bool has_id(const struct entity *entity, const struct row *row)
+{
+    if (row->id_size == 0)
+        return entity->has_number && entity->number == row->number;
+    return entity->id_size == row->id_size && memcmp(entity->id, row->id, row->id_size) == 0;
+}
+
+static inline bool is_same(const struct entity *entity, const struct row *row)
+{
+    return name_is(entity->faction, row->faction, row->faction_size) &&
+           name_is(entity->kind, row->kind, row->kind_size) &&
+           name_is(entity->label, row->label, row->label_size);
+}
+
+static inline bool is_in_range(const struct row *row)
+{
+    return (fabs(row->pos[0]) <= COORDINATE_MAX) & (fabs(row->pos[1]) <= COORDINATE_MAX) &
+           (fabs(row->pos[2]) <= COORDINATE_MAX);
+}
+
+static inline bool is_within_clearance(const struct entity *entity, const struct row *row)
+{
+    double x = row->pos[0] - entity->anchor[0];
+    double y = row->pos[1] - entity->anchor[1];
+    double z = row->pos[2] - entity->anchor[2];
+    return x * x + y * y + z * z <= entity->clearance_squared &&
+           row->has_height == entity->has_height;
+}
+
+static enum row_fault check_texts(const struct row *row)
+{
+    struct text faction = {row->faction, row->faction_size};
+    if (row->id_size && !text_is_utf8((struct text){row->id, row->id_size}))
+        return ROW_BAD_ID;
+    if (!text_is_utf8(faction) || text_equal(faction, TEXT("*")))
+        return ROW_BAD_FACTION;
+    if (!text_is_utf8((struct text){row->kind, row->kind_size}) ||
+        !text_is_utf8((struct text){row->label, row->label_size}))
+        return ROW_BAD_DETAIL;
+    return ROW_VALID;
+}
+
+/* Keeps the lowest indexes, in order, whatever order they come in. */
+static void reject(struct batch_result *result, size_t index, enum row_fault fault)
+{
+    result->accepted--;
+    result->faults[fault]++;
+    size_t at = result->rejected_count;
+    if (at < BATCH_REJECTED_LISTED)
+        result->rejected_count++;
+    else if (result->rejected[--at].index < index)
+        return;
+    for (; at > 0 && result->rejected[at - 1].index > index; at--)
+        result->rejected[at] = result->rejected[at - 1];
+    result->rejected[at] = (struct rejected_row){(uint32_t)index, fault};
+}
+
+/* Finds or adds the entity of a row that is not simply the one expected, unchanged. Returns NULL,
+ * with the fault, for a bad row. */
+static struct entity *admit(struct world *world, const struct row *row, enum row_fault *fault)
+{
+    *fault = row->fault;
+    if (*fault == ROW_BAD_ID)
+        return NULL;
+    char digits[DIGITS_MAX];
+    struct text id = id_of(row, digits);
+    struct entity *entity = map_find(&world->entities, id);
+    if (!*fault && !is_in_range(row))
+        *fault = ROW_BAD_POSITION;
+    if (!*fault && !(entity && is_same(entity, row)))
+        *fault = check_texts(row);
+    if (*fault) {
+        if (entity)
+            *ARRAY_ADD(&world->engine->spared) = entity;
+        return NULL;
+    }
+    if (!entity)
+        entity = entity_new(world, id);
+    if (row->id_size == 0) {
+        entity->has_number = true;
+        entity->number = row->number;
+    }
+    return entity;
+}
+
+/* Goes through the rows backward, so that the first valid one seen for an id is the one that
+ * counts. Games list their entities in much the same order each time, so the entity reported just
+ * before this one last time is tried before the hash table. */
+static void sort_rows(struct world *world, const struct batch *batch, struct moves *moves,
+                      struct batch_result *result)
+{
+    struct link *newest = &world->by_report;
+    struct link *expected = newest->previous;
+    for (size_t i = batch->row_count; i-- > 0;) {
+        const struct row *row = &batch->rows[i];
+        struct entity *entity = OWNER_OF(expected, struct entity, by_report);
+        bool same = expected != &world->by_report && !row->fault && has_id(entity, row) &&
+                    is_same(entity, row) && is_in_range(row);
+        if (!same) {
+            enum row_fault fault = ROW_VALID;
+            entity = admit(world, row, &fault);
+            if (!entity) {
+                reject(result, i, fault);
+                continue;
+            }
+            same = is_same(entity, row);
+        }
+        if (entity->step == world->step)
+            continue;
+        entity->step = world->step;
+        if (!entity->is_new)
+            expected = entity->by_report.previous;
+        if (entity->by_report.next != newest)
+            list_move(newest, &entity->by_report);
+        newest = &entity->by_report;
+
+        if (same && is_within_clearance(entity, row) && !entity->is_restored) {
+            memcpy(entity->pos, row->pos, sizeof entity->pos);
+            entity->reported = world->time;
+        } else {
+            *ARRAY_ADD(&moves->list) = (struct move){entity, row, same, ROW_VALID};
+        }
+    }
+}
+
+static void mark_teleported(struct world *world, const struct batch *batch, bool is_teleported)
+{
+    for (size_t i = 0; i < batch->teleported_count; i++) {
+        struct entity *entity = map_find(&world->entities, batch->teleported[i]);
+        if (entity)
+            entity->is_teleported = is_teleported;
+    }
+}
+
+/* Those with a valid row are all at the new end of the list by now. */
+static void drop_unlisted(struct world *world)
+{
+    LIST_EACH(link, &world->by_report) {
+        struct entity *entity = OWNER_OF(link, struct entity, by_report);
+        if (entity->step == world->step)
+            break;
+        if (!entity->is_spared)
+            entity_drop(world, entity, REASON_GONE);
+        else
+            entity->is_spared = false;
+    }
+}
+
+void rows_apply(struct world *world, const struct batch *batch, struct batch_result *result)
+{
+    struct engine *engine = world->engine;
+    memset(result->faults, 0, sizeof result->faults);
+    result->accepted = batch->row_count;
+    result->rejected_count = 0;
+    world->step++;
+    engine->spared.count = 0;
+
+    struct moves *moves = survey_begin(engine->survey);
+    mark_teleported(world, batch, true);
+    sort_rows(world, batch, moves, result);
+    survey_run(world, engine->survey);
+    mark_teleported(world, batch, false);
+
+    for (size_t i = 0; batch->full && i < engine->spared.count; i++)
+        engine->spared.items[i]->is_spared = engine->spared.items[i]->step != world->step;
+    for (size_t i = 0; i < moves->list.count; i++) {
+        const struct move *move = &moves->list.items[i];
+        if (move->fault)
+            reject(result, (size_t)(move->row - batch->rows), move->fault);
+        if (move->entity->is_new)
+            entity_free(world, move->entity);
+    }
+    if (batch->full)
+        drop_unlisted(world);
+}
