@@ -1,0 +1,104 @@
+#include "proto/clients/c/roster.h"
+
+#include <stdlib.h>
+
+#include "lib/engine/batch.h"
+
+static const char *keep(struct roster *roster, const char *string)
+{
+    return arena_copy(&roster->arena, text_of(string)).data;
+}
+
+bool roster_add(struct roster *roster, const struct picket_client_entity *entity)
+{
+    if (roster->entities.count == BATCH_ROWS_MAX)
+        return false;
+    struct picket_client_entity *copy = ARRAY_ADD(&roster->entities);
+    *copy = *entity;
+    copy->id = keep(roster, entity->id);
+    copy->faction = keep(roster, entity->faction);
+    copy->kind = keep(roster, entity->kind);
+    copy->label = keep(roster, entity->label);
+    return true;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return strcmp(((const struct picket_client_entity *)a)->id,
+                  ((const struct picket_client_entity *)b)->id);
+}
+
+static void inherit_marks(struct roster *newer, struct roster *older)
+{
+    struct picket_client_entity *known = older->entities.items;
+    size_t count = older->entities.count;
+    if (count > 0)
+        qsort(known, count, sizeof *known, compare_ids);
+    for (size_t i = 0; i < newer->entities.count; i++) {
+        struct picket_client_entity *entity = &newer->entities.items[i];
+        const struct picket_client_entity *was =
+            count > 0 ? bsearch(entity, known, count, sizeof *known, compare_ids) : NULL;
+        /* The daemon never hears of this one's absence, and would draw a path from where it died.
+         */
+        entity->marks |= was ? was->marks & (PICKET_CLIENT_RESPAWNED | PICKET_CLIENT_TELEPORTED)
+                             : PICKET_CLIENT_RESPAWNED;
+    }
+}
+
+void roster_absorb(struct roster *newer, struct roster *older)
+{
+    if (older && strcmp(older->run, newer->run) == 0)
+        inherit_marks(newer, older);
+    roster_free(older);
+}
+
+static void pack_entity(struct buffer *out, const struct picket_client_entity *entity)
+{
+    size_t axes = entity->marks & PICKET_CLIENT_NO_HEIGHT ? 2 : 3;
+    size_t details = (entity->kind != NULL) + (entity->label != NULL);
+    pack_list(out, 2 + axes + (details > 0));
+    pack_string(out, entity->id);
+    pack_string(out, entity->faction);
+    for (size_t axis = 0; axis < axes; axis++)
+        pack_real(out, entity->pos[axis]);
+    if (details > 0)
+        pack_map(out, details);
+    if (entity->kind) {
+        pack_string(out, "kind");
+        pack_string(out, entity->kind);
+    }
+    if (entity->label) {
+        pack_string(out, "label");
+        pack_string(out, entity->label);
+    }
+}
+
+static void pack_marked(struct buffer *out, const struct roster *roster, unsigned mark)
+{
+    struct pack_open ids = pack_open_list(out);
+    for (size_t i = 0; i < roster->entities.count; i++)
+        if (roster->entities.items[i].marks & mark)
+            pack_string(pack_item(&ids), roster->entities.items[i].id);
+    pack_close(&ids);
+}
+
+void roster_pack(const struct roster *roster, struct pack_open *request)
+{
+    pack_string(pack_key(request, "run"), roster->run);
+    pack_real(pack_key(request, "time"), roster->time);
+    pack_bool(pack_key(request, "full"), true);
+    pack_marked(pack_key(request, "gone"), roster, PICKET_CLIENT_RESPAWNED);
+    pack_marked(pack_key(request, "teleported"), roster, PICKET_CLIENT_TELEPORTED);
+    pack_list(pack_key(request, "entities"), roster->entities.count);
+    for (size_t i = 0; i < roster->entities.count; i++)
+        pack_entity(request->out, &roster->entities.items[i]);
+}
+
+void roster_free(struct roster *roster)
+{
+    if (!roster)
+        return;
+    free(roster->entities.items);
+    arena_free(&roster->arena);
+    free(roster);
+}
