@@ -143,7 +143,7 @@ void channel_end(struct channel *channel, const struct pack_open *request)
 }
 
 /* A failure to send is left for the reader to find, after the daemon's last words. */
-static void send_queued(struct channel *channel)
+void channel_flush(struct channel *channel)
 {
     struct buffer *out = &channel->out;
     while (channel->out_used < out->size) {
@@ -216,7 +216,7 @@ static enum channel_result take_frame(struct channel *channel)
 enum channel_result channel_read(struct channel *channel, double deadline)
 {
     for (;;) {
-        send_queued(channel);
+        channel_flush(channel);
         enum channel_result result = take_frame(channel);
         if (result != CHANNEL_IDLE)
             return result;

@@ -1,5 +1,5 @@
 /* One connection to a daemon: requests go out, and replies and pushes come back as trees.
- * It belongs to one thread, and moves bytes only within channel_open() and channel_read(). */
+ * It belongs to one thread, and moves bytes only while one of its functions runs. */
 #ifndef PROTO_CLIENTS_C_CHANNEL_H
 #define PROTO_CLIENTS_C_CHANNEL_H
 
@@ -52,6 +52,9 @@ void channel_close(struct channel *channel);
 /* Queues a request: begin, add its fields with pack_key(), end. */
 struct pack_open channel_begin(struct channel *channel, const char *op);
 void channel_end(struct channel *channel, const struct pack_open *request);
+
+/* Sends as much of what is queued as can go without waiting. */
+void channel_flush(struct channel *channel);
 
 enum channel_result {
     CHANNEL_REPLY, /* to the oldest request unanswered; it may be a refusal */

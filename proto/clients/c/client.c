@@ -12,7 +12,7 @@ struct picket_client {
     struct courier_orders orders;
     struct arena arena; /* holds the options */
     pthread_t thread;
-    struct roster *next; /* the batch being added to */
+    struct muster *next; /* the batch being added to */
     char run[48];
     double time;
 };
@@ -73,7 +73,7 @@ static bool start(struct picket_client *client, struct failure *failure)
 static void release(struct picket_client *client)
 {
     mailbox_free(&client->orders.mailbox);
-    roster_free(client->next);
+    muster_free(client->next);
     arena_free(&client->arena);
     free(client);
 }
@@ -113,22 +113,22 @@ void picket_client_close(struct picket_client *client, double wait_seconds)
 
 bool picket_client_add(struct picket_client *client, const struct picket_client_entity *entity)
 {
-    return entity->id && *entity->id && roster_add(client->next, entity);
+    return entity->id && *entity->id && muster_add(client->next, entity);
 }
 
 bool picket_client_send(struct picket_client *client, double time_seconds)
 {
-    struct roster *roster = client->next;
+    struct muster *muster = client->next;
     client->next = memory_new(1, sizeof *client->next);
     if (!isfinite(time_seconds)) {
-        roster_free(roster);
+        muster_free(muster);
         return false;
     }
     if (time_seconds < client->time)
         picket_client_new_run(client);
-    roster->time = client->time = time_seconds;
-    memcpy(roster->run, client->run, sizeof roster->run);
-    mailbox_put_roster(&client->orders.mailbox, roster);
+    muster->time = client->time = time_seconds;
+    memcpy(muster->run, client->run, sizeof muster->run);
+    mailbox_put_muster(&client->orders.mailbox, muster);
     waker_ring(&client->orders.waker);
     return true;
 }

@@ -9,7 +9,7 @@ enum { UNANSWERED_MAX = 32, STEADY_SECONDS = 5, NOTICE_FIELDS_MAX = 6 };
 
 /* A request that awaits its reply: `subscribe` if it has neither. */
 struct errand {
-    struct roster *roster;
+    struct muster *muster;
     struct handover *handover;
 };
 
@@ -114,13 +114,13 @@ static void ask_for_events(struct courier *courier)
     courier->feed = FEED_ASKED;
 }
 
-static void send_roster(struct courier *courier, struct roster *roster)
+static void send_muster(struct courier *courier, struct muster *muster)
 {
     struct pack_open request = channel_begin(&courier->channel, "positions");
     pack_string(pack_key(&request, "world"), courier->orders->world);
-    roster_pack(roster, &request);
-    ask(courier, &request, (struct errand){.roster = roster});
-    if (strcmp(roster->run, courier->accepted_run) != 0)
+    muster_pack(muster, &request);
+    ask(courier, &request, (struct errand){.muster = muster});
+    if (strcmp(muster->run, courier->accepted_run) != 0)
         *courier->accepted_run = '\0';
 }
 
@@ -145,8 +145,8 @@ static void send_waiting(struct courier *courier)
             ask_for_events(courier);
         else if ((next.handover = mailbox_take_handover(mailbox, courier->accepted_run)))
             send_handover(courier, next.handover);
-        else if ((next.roster = mailbox_take_roster(mailbox)))
-            send_roster(courier, next.roster);
+        else if ((next.muster = mailbox_take_muster(mailbox)))
+            send_muster(courier, next.muster);
         else
             break;
     }
@@ -201,7 +201,7 @@ static void on_push(struct courier *courier, const struct value *push)
 }
 
 static void on_positions(struct courier *courier, const struct value *reply,
-                         const struct roster *roster)
+                         const struct muster *muster)
 {
     struct text code = reply_error(reply, "code");
     struct text message = reply_error(reply, "message");
@@ -209,10 +209,10 @@ static void on_positions(struct courier *courier, const struct value *reply,
     const struct value *rejected = value_find(reply, "rejected");
     uint64_t index = 0;
     if (value_length(rejected) > 0 && value_natural(value_find(rejected->items, "index"), &index) &&
-        index < roster->entities.count) {
+        index < muster->entities.count) {
         code = TEXT("bad_row");
         message = value_text(value_find(rejected->items, "error"));
-        entity = roster->entities.items[index].id;
+        entity = muster->entities.items[index].id;
     }
     struct failure complaint;
     failure_set(&complaint, "%.*s %s", TEXT_ARGS(code), entity ? entity : "");
@@ -223,7 +223,7 @@ static void on_positions(struct courier *courier, const struct value *reply,
         tell(courier, &notice);
     }
     if (reply_is_ok(reply))
-        memcpy(courier->accepted_run, roster->run, sizeof roster->run);
+        memcpy(courier->accepted_run, muster->run, sizeof muster->run);
 }
 
 /* Returns false if the request must be made again, which a new connection sees to. */
@@ -233,13 +233,13 @@ static bool on_reply(struct courier *courier, const struct value *reply)
         return channel_keep_refusal(&courier->channel);
     struct errand errand = courier->errands[0];
     memmove(courier->errands, courier->errands + 1, --courier->errand_count * sizeof errand);
-    if (errand.roster)
-        on_positions(courier, reply, errand.roster);
+    if (errand.muster)
+        on_positions(courier, reply, errand.muster);
     else if (!errand.handover)
         on_subscribed(courier, reply);
     else if (!reply_is_ok(reply))
         tell_refusal(courier, "zone.set", errand.handover->zone);
-    roster_free(errand.roster);
+    muster_free(errand.muster);
     free(errand.handover);
     return true;
 }
@@ -262,11 +262,11 @@ static void converse(struct courier *courier)
 
 static void take_back_errands(struct courier *courier)
 {
-    struct roster *newest = NULL;
+    struct muster *newest = NULL;
     for (size_t i = 0; i < courier->errand_count; i++) {
-        if (courier->errands[i].roster) {
-            roster_absorb(courier->errands[i].roster, newest);
-            newest = courier->errands[i].roster;
+        if (courier->errands[i].muster) {
+            muster_absorb(courier->errands[i].muster, newest);
+            newest = courier->errands[i].muster;
         }
     }
     for (; courier->errand_count > 0; courier->errand_count--)

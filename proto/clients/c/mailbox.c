@@ -29,8 +29,8 @@ void mailbox_init(struct mailbox *mailbox)
 
 void mailbox_free(struct mailbox *mailbox)
 {
-    for (size_t i = 0; i < mailbox->roster_count; i++)
-        roster_free(mailbox->rosters[i]);
+    for (size_t i = 0; i < mailbox->muster_count; i++)
+        muster_free(mailbox->musters[i]);
     for (size_t i = 0; i < mailbox->handovers.count; i++)
         free(mailbox->handovers.items[i]);
     free(mailbox->handovers.items);
@@ -38,22 +38,22 @@ void mailbox_free(struct mailbox *mailbox)
     pthread_mutex_destroy(&mailbox->lock);
 }
 
-void mailbox_put_roster(struct mailbox *mailbox, struct roster *roster)
+void mailbox_put_muster(struct mailbox *mailbox, struct muster *muster)
 {
     pthread_mutex_lock(&mailbox->lock);
-    if (mailbox->roster_count == (mailbox->connected ? MAILBOX_ROSTERS_MAX : 1))
-        roster_absorb(roster, mailbox->rosters[--mailbox->roster_count]);
-    mailbox->rosters[mailbox->roster_count++] = roster;
+    if (mailbox->muster_count == (mailbox->connected ? MAILBOX_MUSTERS_MAX : 1))
+        muster_absorb(muster, mailbox->musters[--mailbox->muster_count]);
+    mailbox->musters[mailbox->muster_count++] = muster;
     pthread_mutex_unlock(&mailbox->lock);
 }
 
-struct roster *mailbox_take_roster(struct mailbox *mailbox)
+struct muster *mailbox_take_muster(struct mailbox *mailbox)
 {
     pthread_mutex_lock(&mailbox->lock);
-    struct roster *oldest = mailbox->roster_count ? mailbox->rosters[0] : NULL;
+    struct muster *oldest = mailbox->muster_count ? mailbox->musters[0] : NULL;
     if (oldest)
-        memmove(mailbox->rosters, mailbox->rosters + 1,
-                --mailbox->roster_count * sizeof *mailbox->rosters);
+        memmove(mailbox->musters, mailbox->musters + 1,
+                --mailbox->muster_count * sizeof *mailbox->musters);
     pthread_mutex_unlock(&mailbox->lock);
     return oldest;
 }
@@ -119,7 +119,7 @@ struct handover *mailbox_take_handover(struct mailbox *mailbox, const char *acce
 bool mailbox_has_work(struct mailbox *mailbox)
 {
     pthread_mutex_lock(&mailbox->lock);
-    bool has_work = mailbox->roster_count > 0 || mailbox->handovers.count > 0;
+    bool has_work = mailbox->muster_count > 0 || mailbox->handovers.count > 0;
     pthread_mutex_unlock(&mailbox->lock);
     return has_work;
 }
@@ -134,21 +134,21 @@ void mailbox_connect(struct mailbox *mailbox)
 bool mailbox_is_idle(struct mailbox *mailbox)
 {
     pthread_mutex_lock(&mailbox->lock);
-    bool is_idle = !mailbox->connected && !mailbox->roster_count && !mailbox->handovers.count;
+    bool is_idle = !mailbox->connected && !mailbox->muster_count && !mailbox->handovers.count;
     pthread_mutex_unlock(&mailbox->lock);
     return is_idle;
 }
 
-void mailbox_disconnect(struct mailbox *mailbox, struct roster *unanswered)
+void mailbox_disconnect(struct mailbox *mailbox, struct muster *unanswered)
 {
     pthread_mutex_lock(&mailbox->lock);
-    struct roster *newest = unanswered;
-    for (size_t i = 0; i < mailbox->roster_count; i++) {
-        roster_absorb(mailbox->rosters[i], newest);
-        newest = mailbox->rosters[i];
+    struct muster *newest = unanswered;
+    for (size_t i = 0; i < mailbox->muster_count; i++) {
+        muster_absorb(mailbox->musters[i], newest);
+        newest = mailbox->musters[i];
     }
-    mailbox->rosters[0] = newest;
-    mailbox->roster_count = newest != NULL;
+    mailbox->musters[0] = newest;
+    mailbox->muster_count = newest != NULL;
     mailbox->connected = false;
     pthread_mutex_unlock(&mailbox->lock);
 }

@@ -5,9 +5,9 @@
 
 #include <pthread.h>
 
-#include "proto/clients/c/roster.h"
+#include "proto/clients/c/muster.h"
 
-enum { MAILBOX_ROSTERS_MAX = 16, MAILBOX_HANDOVERS_MAX = 4096, MAILBOX_MESSAGES_MAX = 4096 };
+enum { MAILBOX_MUSTERS_MAX = 16, MAILBOX_HANDOVERS_MAX = 4096, MAILBOX_MESSAGES_MAX = 4096 };
 
 /* A change of a zone's owner. Its strings follow it in one allocation: release with free(). */
 struct handover {
@@ -31,8 +31,8 @@ void message_pile_free(struct message_pile *pile);
 struct mailbox {
     pthread_mutex_t lock;
     bool connected;
-    struct roster *rosters[MAILBOX_ROSTERS_MAX]; /* oldest first */
-    size_t roster_count;
+    struct muster *musters[MAILBOX_MUSTERS_MAX]; /* oldest first */
+    size_t muster_count;
     ARRAY(struct handover *) handovers; /* oldest first */
     struct message_pile pile;
 };
@@ -41,17 +41,17 @@ void mailbox_init(struct mailbox *mailbox);
 void mailbox_free(struct mailbox *mailbox);
 
 /* Both take ownership. A handover replaces a waiting one that it would undo. */
-void mailbox_put_roster(struct mailbox *mailbox, struct roster *roster);
+void mailbox_put_muster(struct mailbox *mailbox, struct muster *muster);
 bool mailbox_put_handover(struct mailbox *mailbox, struct handover *handover);
 
 /* Drops the waiting handovers that end with a run. */
 void mailbox_end_run(struct mailbox *mailbox);
 
 /* The oldest, or NULL. A handover that ends with a run stays until that is the `accepted_run`. */
-struct roster *mailbox_take_roster(struct mailbox *mailbox);
+struct muster *mailbox_take_muster(struct mailbox *mailbox);
 struct handover *mailbox_take_handover(struct mailbox *mailbox, const char *accepted_run);
 
-/* Whether any roster or handover waits. */
+/* Whether any muster or handover waits. */
 bool mailbox_has_work(struct mailbox *mailbox);
 
 /* Whether none waits, and there is no connection on which one could be unanswered. */
@@ -59,8 +59,8 @@ bool mailbox_is_idle(struct mailbox *mailbox);
 
 void mailbox_connect(struct mailbox *mailbox);
 
-/* From now on only the newest roster is kept. Takes back one that went unanswered, or NULL. */
-void mailbox_disconnect(struct mailbox *mailbox, struct roster *unanswered);
+/* From now on only the newest muster is kept. Takes back one that went unanswered, or NULL. */
+void mailbox_disconnect(struct mailbox *mailbox, struct muster *unanswered);
 
 /* Takes back a handover that went unanswered, as the oldest. */
 void mailbox_return_handover(struct mailbox *mailbox, struct handover *handover);

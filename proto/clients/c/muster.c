@@ -1,24 +1,24 @@
-#include "proto/clients/c/roster.h"
+#include "proto/clients/c/muster.h"
 
 #include <stdlib.h>
 
 #include "lib/engine/batch.h"
 
-static const char *keep(struct roster *roster, const char *string)
+static const char *keep(struct muster *muster, const char *string)
 {
-    return arena_copy(&roster->arena, text_of(string)).data;
+    return arena_copy(&muster->arena, text_of(string)).data;
 }
 
-bool roster_add(struct roster *roster, const struct picket_client_entity *entity)
+bool muster_add(struct muster *muster, const struct picket_client_entity *entity)
 {
-    if (roster->entities.count == BATCH_ROWS_MAX)
+    if (muster->entities.count == BATCH_ROWS_MAX)
         return false;
-    struct picket_client_entity *copy = ARRAY_ADD(&roster->entities);
+    struct picket_client_entity *copy = ARRAY_ADD(&muster->entities);
     *copy = *entity;
-    copy->id = keep(roster, entity->id);
-    copy->faction = keep(roster, entity->faction);
-    copy->kind = keep(roster, entity->kind);
-    copy->label = keep(roster, entity->label);
+    copy->id = keep(muster, entity->id);
+    copy->faction = keep(muster, entity->faction);
+    copy->kind = keep(muster, entity->kind);
+    copy->label = keep(muster, entity->label);
     return true;
 }
 
@@ -28,7 +28,7 @@ static int compare_ids(const void *a, const void *b)
                   ((const struct picket_client_entity *)b)->id);
 }
 
-static void inherit_marks(struct roster *newer, struct roster *older)
+static void inherit_marks(struct muster *newer, struct muster *older)
 {
     struct picket_client_entity *known = older->entities.items;
     size_t count = older->entities.count;
@@ -45,11 +45,11 @@ static void inherit_marks(struct roster *newer, struct roster *older)
     }
 }
 
-void roster_absorb(struct roster *newer, struct roster *older)
+void muster_absorb(struct muster *newer, struct muster *older)
 {
     if (older && strcmp(older->run, newer->run) == 0)
         inherit_marks(newer, older);
-    roster_free(older);
+    muster_free(older);
 }
 
 static void pack_entity(struct buffer *out, const struct picket_client_entity *entity)
@@ -73,32 +73,32 @@ static void pack_entity(struct buffer *out, const struct picket_client_entity *e
     }
 }
 
-static void pack_marked(struct buffer *out, const struct roster *roster, unsigned mark)
+static void pack_marked(struct buffer *out, const struct muster *muster, unsigned mark)
 {
     struct pack_open ids = pack_open_list(out);
-    for (size_t i = 0; i < roster->entities.count; i++)
-        if (roster->entities.items[i].marks & mark)
-            pack_string(pack_item(&ids), roster->entities.items[i].id);
+    for (size_t i = 0; i < muster->entities.count; i++)
+        if (muster->entities.items[i].marks & mark)
+            pack_string(pack_item(&ids), muster->entities.items[i].id);
     pack_close(&ids);
 }
 
-void roster_pack(const struct roster *roster, struct pack_open *request)
+void muster_pack(const struct muster *muster, struct pack_open *request)
 {
-    pack_string(pack_key(request, "run"), roster->run);
-    pack_real(pack_key(request, "time"), roster->time);
+    pack_string(pack_key(request, "run"), muster->run);
+    pack_real(pack_key(request, "time"), muster->time);
     pack_bool(pack_key(request, "full"), true);
-    pack_marked(pack_key(request, "gone"), roster, PICKET_CLIENT_RESPAWNED);
-    pack_marked(pack_key(request, "teleported"), roster, PICKET_CLIENT_TELEPORTED);
-    pack_list(pack_key(request, "entities"), roster->entities.count);
-    for (size_t i = 0; i < roster->entities.count; i++)
-        pack_entity(request->out, &roster->entities.items[i]);
+    pack_marked(pack_key(request, "gone"), muster, PICKET_CLIENT_RESPAWNED);
+    pack_marked(pack_key(request, "teleported"), muster, PICKET_CLIENT_TELEPORTED);
+    pack_list(pack_key(request, "entities"), muster->entities.count);
+    for (size_t i = 0; i < muster->entities.count; i++)
+        pack_entity(request->out, &muster->entities.items[i]);
 }
 
-void roster_free(struct roster *roster)
+void muster_free(struct muster *muster)
 {
-    if (!roster)
+    if (!muster)
         return;
-    free(roster->entities.items);
-    arena_free(&roster->arena);
-    free(roster);
+    free(muster->entities.items);
+    arena_free(&muster->arena);
+    free(muster);
 }

@@ -1,0 +1,147 @@
+#include "daemon/cli/remote.h"
+#include "daemon/cli/show.h"
+
+enum { NAMES_SHOWN_MAX = 8 };
+
+/* Enemies first, for they are what a reader looks for. */
+static void add_present(struct grid *grid, const struct value *present)
+{
+    struct buffer cell = {0};
+    size_t shown = 0;
+    for (int enemies = 1; enemies >= 0; enemies--) {
+        for (size_t i = 0; i < value_length(present) && shown < NAMES_SHOWN_MAX; i++) {
+            const struct value *one = &present->items[i];
+            struct text faction = field_text(one, "faction");
+            if (text_is(field_text(one, "relation"), "enemy") == enemies)
+                buffer_format(&cell, "%s%.*s (%.*s, %.*s, %.*s)", shown++ ? ", " : "",
+                              TEXT_ARGS(field_text(one, "entity")),
+                              TEXT_ARGS(faction.size ? faction : TEXT("no faction")),
+                              TEXT_ARGS(field_text(one, "relation")),
+                              TEXT_ARGS(field_text(one, "level")));
+        }
+    }
+    if (shown < value_length(present))
+        buffer_format(&cell, " and %zu more", value_length(present) - shown);
+    grid_add(grid, buffer_text(&cell));
+    buffer_free(&cell);
+}
+
+static bool has_idle_enemy(const struct value *zone)
+{
+    const struct value *present = value_find(zone, "present");
+    for (size_t i = 0; i < value_length(present); i++)
+        if (text_is(field_text(&present->items[i], "relation"), "enemy"))
+            return text_is(field_text(zone, "status"), "clear");
+    return false;
+}
+
+static void print_zones(const struct value *zones)
+{
+    static const char *const keys[] = {"zone", "owner", "status"};
+    if (value_length(zones) == 0) {
+        puts("  Nobody is in or around a zone.");
+        return;
+    }
+    struct grid grid = {.columns = 4};
+    for (size_t k = 0; k < 3; k++)
+        grid_add(&grid, text_of(keys[k]));
+    grid_add(&grid, TEXT("present"));
+    for (size_t i = 0; i < zones->count; i++) {
+        for (size_t k = 0; k < 3; k++)
+            grid_add(&grid, field_text(&zones->items[i], keys[k]));
+        add_present(&grid, value_find(&zones->items[i], "present"));
+    }
+    grid_finish(&grid, "  ");
+    for (size_t i = 0; i < zones->count; i++)
+        if (has_idle_enemy(&zones->items[i]))
+            show_line(stdout, "  An enemy at %.*s does not count: see the zone's dwell and kinds.",
+                      TEXT_ARGS(field_text(&zones->items[i], "zone")));
+}
+
+static void print_hints(const struct value *world)
+{
+    const struct value *unknown = value_find(world, "unknown_factions");
+    if (value_length(unknown) > 0) {
+        puts("  The game reports factions that the zone file never names (letter case counts):");
+        show_lines(stdout, "    ", unknown);
+    }
+    const struct value *near = value_find(world, "near");
+    if (!value_is(near, VALUE_BOOL) || near->truth)
+        return;
+    puts("  No position has come near any zone.");
+    double other_up = field_number(world, "other_up");
+    if (other_up > 0)
+        printf("  With the other vertical axis, %.0f would be in a zone: `up` in the zone file is "
+               "likely wrong.\n",
+               other_up);
+    else
+        puts("  Check `up` in the zone file, and that it has the game's map and unit.");
+}
+
+static void print_world(const struct value *world)
+{
+    struct text name = field_text(world, "world");
+    double entities = field_number(world, "entities");
+    putchar('\n');
+    if (!value_is_true(value_find(world, "online"))) {
+        show_line(stdout, "%.*s: offline. Contact is lost, and its zones are unwatched.",
+                  TEXT_ARGS(name));
+        return;
+    }
+    show_line(stdout, "%.*s: online, %.0f %s, time %.1f", TEXT_ARGS(name), entities,
+              entities == 1 ? "entity" : "entities", field_number(world, "time"));
+    print_zones(value_find(world, "zones"));
+    print_hints(world);
+}
+
+static bool tell_status(const struct arguments *arguments, struct channel *channel, void *context)
+{
+    (void)context;
+    struct pack_open request = channel_begin(channel, "state");
+    remote_pack_filters(arguments, &request);
+    const struct value *state = remote_call(channel, &request);
+    if (!state)
+        return false;
+    if (argument_flag(arguments, "json")) {
+        show_json(state);
+        return true;
+    }
+    show_line(stdout, "picket %s, %s kernel, %.0f events so far", channel->version, channel->kernel,
+              field_number(state, "seq"));
+    const struct value *errors = value_find(state, "reload_errors");
+    if (value_length(errors) > 0) {
+        puts("\nThe last reload failed, and the old zones stay in force:");
+        show_lines(stdout, "  ", errors);
+    }
+    const struct value *worlds = value_find(state, "worlds");
+    for (size_t i = 0; i < value_length(worlds); i++)
+        print_world(&worlds->items[i]);
+    if (value_length(worlds) == 0)
+        printf(
+            "\nNo world%s is online: no game is sending positions, or the daemon refuses them.\n",
+            argument_flag(arguments, "world") ? " of that name" : "");
+    return true;
+}
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    return remote_run(arguments, tell_status, NULL);
+}
+
+const struct command status_command = {
+    .name = "status",
+    .group = GROUP_ASK,
+    .usage = "",
+    .summary = "show worlds, open alarms and who is where, and why nothing fires",
+    .options =
+        (const struct command_option[]){
+            {"world", "NAME", "only this world; like the next three, it may be repeated"},
+            {"zone", "ID", "only this zone"},
+            {"owner", "FACTION", "only this owner's zones"},
+            {"entity", "ID", "only this entity"},
+            {"json", NULL, "print the daemon's reply as JSON"},
+            REMOTE_OPTIONS,
+            {0},
+        },
+    .run = run,
+};
