@@ -1,0 +1,1 @@
+picket_module(exchange picket_formats picket_config picket_shape)

@@ -1,0 +1,12 @@
+/* The text form of Arma's configuration classes, as in mission.sqm. */
+#ifndef LIB_FORMATS_EXCHANGE_SQM_H
+#define LIB_FORMATS_EXCHANGE_SQM_H
+
+#include "lib/base/problems.h"
+
+/* The file and each class are maps, arrays are lists, and all else is text, borrowed from `source`.
+ * A string is cut at its first inner quote. Returns false, with an error. */
+bool sqm_parse(struct text source, struct arena *arena, struct value *root,
+               struct problems *problems);
+
+#endif
