@@ -1,1 +1,1 @@
-picket_suite(formats picket_formats)
+picket_suite(formats picket_exchange)

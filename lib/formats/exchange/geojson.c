@@ -105,7 +105,8 @@ static void read_geometry(struct feature *feature, const struct value *geometry)
 {
     struct importer *importer = feature->importer;
     bool is_collection = has_type(geometry, "GeometryCollection");
-    const struct value *list = import_member(geometry, is_collection ? "geometries" : "coordinates");
+    const struct value *list =
+        import_member(geometry, is_collection ? "geometries" : "coordinates");
     if (!value_is(list, VALUE_LIST))
         problems_error(importer->problems, geometry->place, "the geometry has no list of %s",
                        is_collection ? "geometries" : "coordinates");

@@ -6,8 +6,8 @@
 #include "lib/formats/exchange/assemble.h"
 
 /* In the order in which they are tried. */
-static const struct import_format *const formats[] = {
-    &geojson_format, &dayz_format, &arma3_format, &polyzone_format, &worldguard_format};
+static const struct import_format *const formats[] = {&geojson_format, &dayz_format, &arma3_format,
+                                                      &polyzone_format, &worldguard_format};
 
 const struct import_format *import_format_named(const char *name)
 {
@@ -28,9 +28,10 @@ static bool check_text(struct text source, struct problems *problems)
     if (source.size == 0)
         return problems_error(problems, start, "the file is empty");
     if (begins_with(source, TEXT("\0raP")))
-        return problems_error(problems, start,
-                              "this mission.sqm is binarized. To save it as text, open it in Arma's "
-                              "editor, untick \"Binarize the Scenario File\" in Save As, and save");
+        return problems_error(
+            problems, start,
+            "this mission.sqm is binarized. To save it as text, open it in Arma's "
+            "editor, untick \"Binarize the Scenario File\" in Save As, and save");
     if (memchr(source.data, 0, source.size))
         return problems_error(problems, start, "not UTF-8 text: save it as UTF-8, not compressed");
     return true;

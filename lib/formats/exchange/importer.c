@@ -44,7 +44,8 @@ bool importer_number(struct importer *importer, const struct value *value, struc
                      const char *what, double *number)
 {
     if (!field_is_given(value))
-        return problems_error(importer->problems, value ? value->place : near, "%s is missing", what);
+        return problems_error(importer->problems, value ? value->place : near, "%s is missing",
+                              what);
     return field_number(value, what, -COORDINATE_MAX, COORDINATE_MAX, number, importer->problems);
 }
 

@@ -106,8 +106,8 @@ void properties_read(struct properties *reader, const struct value *feature, str
         problems_error(reader->importer->problems, up->place,
                        "up differs from that of line %u: these zones are of two games",
                        reader->up->place.line);
-    bool is_point = spelling_is(value_text(import_member(import_member(feature, "geometry"), "type")),
-                                "Point");
+    bool is_point =
+        spelling_is(value_text(import_member(import_member(feature, "geometry"), "type")), "Point");
     find->id = choose_id(feature, reader->importer->arena);
     for (size_t i = 0; value_is(map, VALUE_MAP) && i < map->count; i++) {
         const struct value *key = &map->items[2 * i], *value = key + 1;

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "lib/base/buffer.h"
 #include "lib/formats/exchange/scanner.h"
 
 static void skip_space(struct scanner *scanner)
@@ -33,10 +34,17 @@ static bool accept(struct scanner *scanner, const char *string)
 /* A quote inside is doubled, and the editor writes a line break as `" \n "`. */
 static struct text read_string(struct scanner *scanner, struct place place)
 {
-    struct text text = scanner_until(scanner, "\"");
-    do
+    struct buffer bytes = {0};
+    for (bool goes_on = true; goes_on;) {
+        buffer_append_text(&bytes, scanner_until(scanner, "\""));
         scanner_past(scanner, TEXT("\""), place, "the string");
-    while (scanner_accept(scanner, "\"") || (accept(scanner, "\\n") && accept(scanner, "\"")));
+        if (scanner_accept(scanner, "\""))
+            buffer_append_text(&bytes, TEXT("\""));
+        else if ((goes_on = accept(scanner, "\\n") && accept(scanner, "\"")))
+            buffer_append_text(&bytes, TEXT("\n"));
+    }
+    struct text text = arena_copy(scanner->arena, text_of(buffer_string(&bytes)));
+    buffer_free(&bytes);
     return text;
 }
 

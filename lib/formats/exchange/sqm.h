@@ -4,8 +4,8 @@
 
 #include "lib/base/problems.h"
 
-/* The file and each class are maps, arrays are lists, and all else is text, borrowed from `source`.
- * A string is cut at its first inner quote. Returns false, with an error. */
+/* The file and each class are maps, arrays are lists, and all else is text, which may be in
+ * `source`. Returns false, with an error. */
 bool sqm_parse(struct text source, struct arena *arena, struct value *root,
                struct problems *problems);
 

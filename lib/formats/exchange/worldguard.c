@@ -96,7 +96,8 @@ static void set_outline(struct importer *importer, struct ring ring, struct find
         const struct ring *from = &part->rings[i];
         struct point *to = importer_new_points(importer, &find->rings[i], from->count);
         for (size_t j = 0; j < from->count; j++)
-            to[j] = (struct point){import_round(from->points[j].x), import_round(from->points[j].y)};
+            to[j] =
+                (struct point){import_round(from->points[j].x), import_round(from->points[j].y)};
     }
     region_free(&covered);
     struct flaw flaw;
