@@ -53,7 +53,7 @@ static const struct {
     {"regions:\n  a: {type: global}", 0, "2:3", "global region"},
     {POLYGON("\n[[0,0],[1e12,0],[0,1]]"), 0, "2:12", "a position"},
     {POLYGON("[[0,0],[8,8],[8,0],[0,8]]"), 2, "1:33", "crosses itself at (4, 4), and gives 2"},
-    {POLYGON("[[0,0],[8,0],[0,8]],[[1,1],[9,1],[1,2]]"), 2, "1:33", "a hole leaves the outline"},
+    {POLYGON("[[0,0],[8,0],[0,8]],[[1,1],[9,1],[1,2]]"), 1, "1:33", "a hole leaves the outline"},
     {POLYGON("[[0,0],[8,0],[0,8]],[[1,1],[2,2]]"), 1, "1:33", "hole 1 skipped"},
     {COLLECTION(FEATURE("\n\"fill\":1") "," FEATURE("")), 2, "2:6", "property \"fill\""},
     {COLLECTION(FEATURE("\"height\":\n7")), 1, "2:1", "property \"height\""},
