@@ -9,7 +9,8 @@
 enum {
     PROTOCOL = 1,
     CONNECT_SECONDS = 5,
-    SILENCE_SECONDS = 25,
+    HELLO_SECONDS = 10,
+    SILENCE_SECONDS = 25, /* two heartbeats and a half */
     CHUNK_BYTES = 64 << 10,
     /* Until `hello` is answered, a long frame means that some other service is speaking. */
     HELLO_BYTES_MAX = 64 << 10,
@@ -104,14 +105,12 @@ static bool establish(struct channel *channel, const struct channel_options *opt
 
 bool channel_open(struct channel *channel, const struct channel_options *options)
 {
-    double silence = options->silence_seconds > 0 ? options->silence_seconds : SILENCE_SECONDS;
-    *channel = (struct channel){.waker = options->waker,
-                                .silence_seconds = fmin(silence, 2 * CONNECT_SECONDS)};
+    *channel = (struct channel){.waker = options->waker, .silence_seconds = HELLO_SECONDS};
     if (!establish(channel, options)) {
         channel_close(channel);
         return false;
     }
-    channel->silence_seconds = silence;
+    channel->silence_seconds = SILENCE_SECONDS;
     return true;
 }
 

@@ -17,8 +17,6 @@ struct channel_options {
     bool tls;
     const char *ca_file; /* NULL for the system's authorities */
     struct waker *waker; /* may be NULL, but not on Windows, where it starts the sockets */
-    double
-        silence_seconds; /* how long an expected answer may take; 0 for two heartbeats and more */
 };
 
 /* Closed when zeroed. */
