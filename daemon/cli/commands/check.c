@@ -1,0 +1,200 @@
+#include <stdlib.h>
+
+#include "daemon/cli/command.h"
+#include "daemon/settings/settings.h"
+#include "lib/base/file.h"
+#include "lib/config/review.h"
+#include "lib/config/yaml.h"
+#include "lib/formats/json.h"
+
+struct checker {
+    const struct kernel *kernel;
+    bool strict, json;
+    bool failed;
+    struct map seen; /* the real paths of the zone files checked so far, in `arena` */
+    struct arena arena;
+};
+
+/* What was found in one file. */
+struct verdict {
+    const char *kind;    /* "zones" or "daemon"; NULL if it could not be read */
+    const char *counted; /* "zone" or "world" */
+    size_t count;
+    struct problems problems;
+};
+
+static struct value lines_of(const struct problems *problems, bool errors, struct arena *arena)
+{
+    struct value lines = value_new_list(arena, problems->kept.count);
+    lines.count = 0;
+    for (size_t i = 0; i < problems->kept.count; i++)
+        if (problems->kept.items[i].is_error == errors)
+            lines.items[lines.count++] = value_of_text(text_of(problems->kept.items[i].line));
+    return lines;
+}
+
+static void append_json(struct buffer *out, struct text path, const struct verdict *verdict,
+                        bool ok)
+{
+    const struct problems *problems = &verdict->problems;
+    struct arena arena = {0};
+    struct value map = value_new_map(&arena, 7);
+    map.count = 0;
+    value_put(&map, "file", value_of_text(path));
+    value_put(&map, "kind", value_of_text(text_of(verdict->kind)));
+    value_put(&map, "ok", value_of_bool(ok));
+    if (problems->errors == 0)
+        value_put(&map, strcmp(verdict->kind, "zones") == 0 ? "zones" : "worlds",
+                  value_of_natural(verdict->count));
+    value_put(&map, "errors", lines_of(problems, true, &arena));
+    value_put(&map, "warnings", lines_of(problems, false, &arena));
+    value_put(&map, "unlisted",
+              value_of_natural(problems->errors + problems->warnings - problems->kept.count));
+    json_append(out, &map);
+    arena_free(&arena);
+}
+
+static void append_count(struct buffer *out, size_t count, const char *noun)
+{
+    buffer_format(out, ", %zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static void append_summary(struct buffer *out, struct text path, const struct verdict *verdict,
+                           bool ok)
+{
+    buffer_format(out, "%.*s: %s", TEXT_ARGS(path), ok ? "ok" : "failed");
+    if (verdict->problems.errors)
+        append_count(out, verdict->problems.errors, "error");
+    else
+        append_count(out, verdict->count, verdict->counted);
+    if (verdict->problems.warnings)
+        append_count(out, verdict->problems.warnings, "warning");
+}
+
+/* Prints the verdict and releases it. */
+static void report(struct checker *checker, const char *path, struct verdict *verdict)
+{
+    bool ok = !verdict->problems.errors && !(checker->strict && verdict->problems.warnings);
+    checker->failed |= !ok;
+    problems_print(&verdict->problems, stderr);
+    struct buffer shown = {0}, line = {0};
+    text_append_printable(&shown, text_of(path));
+    (checker->json ? append_json : append_summary)(&line, buffer_text(&shown), verdict, ok);
+    puts(buffer_string(&line));
+    fflush(stdout);
+    buffer_free(&shown);
+    buffer_free(&line);
+    problems_free(&verdict->problems);
+}
+
+static void judge_zones(struct checker *checker, struct text source, struct verdict *verdict)
+{
+    verdict->kind = "zones";
+    verdict->counted = "zone";
+    struct zone_file *file = zone_file_parse(source, &verdict->problems);
+    if (file) {
+        verdict->count = file->zone_count;
+        review_zones(file, checker->kernel, &verdict->problems);
+    }
+    zone_file_free(file);
+}
+
+static struct settings *judge_settings(const char *path, struct text source,
+                                       struct verdict *verdict)
+{
+    verdict->kind = "daemon";
+    verdict->counted = "world";
+    struct settings *settings = settings_parse(source, path, &verdict->problems);
+    verdict->count = settings ? settings->world_count : 0;
+    return settings;
+}
+
+static bool is_daemon_file(struct text source)
+{
+    struct arena arena = {0};
+    struct problems unshown = {0};
+    struct value root;
+    bool recognised = source.size <= SETTINGS_BYTES_MAX &&
+                      yaml_read(source, &arena, &root, &unshown) && settings_recognise(&root);
+    problems_free(&unshown);
+    arena_free(&arena);
+    return recognised;
+}
+
+/* Many worlds share a zone file, and it may be named on the command line too. */
+static bool is_first_visit(struct checker *checker, const char *path)
+{
+    char *real = realpath(path, NULL);
+    struct text key = text_of(real ? real : path);
+    bool is_first = !map_find(&checker->seen, key);
+    if (is_first)
+        map_add(&checker->seen, arena_copy(&checker->arena, key).data);
+    free(real);
+    return is_first;
+}
+
+static void check_world(struct checker *checker, const struct world_settings *world)
+{
+    if (!is_first_visit(checker, world->zones))
+        return;
+    struct buffer source = {0};
+    struct verdict verdict = {0};
+    if (file_read(world->zones, ZONE_FILE_BYTES_MAX, &source, &verdict.problems))
+        judge_zones(checker, buffer_text(&source), &verdict);
+    report(checker, world->zones, &verdict);
+    buffer_free(&source);
+}
+
+static void check_file(struct checker *checker, const char *path)
+{
+    struct buffer source = {0};
+    struct verdict verdict = {0};
+    if (!file_read(path, ZONE_FILE_BYTES_MAX, &source, &verdict.problems)) {
+        report(checker, path, &verdict);
+    } else if (is_daemon_file(buffer_text(&source))) {
+        struct settings *settings = judge_settings(path, buffer_text(&source), &verdict);
+        report(checker, path, &verdict);
+        for (size_t i = 0; settings && i < settings->world_count; i++)
+            check_world(checker, &settings->worlds[i]);
+        settings_free(settings);
+    } else if (is_first_visit(checker, path)) {
+        judge_zones(checker, buffer_text(&source), &verdict);
+        report(checker, path, &verdict);
+    }
+    buffer_free(&source);
+}
+
+static enum exit_status run_check(const struct arguments *arguments)
+{
+    struct checker checker = {.kernel = command_kernel(),
+                              .strict = argument_flag(arguments, "strict"),
+                              .json = argument_flag(arguments, "json"),
+                              .seen = {.key_of = map_string_key}};
+    if (!checker.kernel)
+        return EXIT_FAILED;
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        check_file(&checker, arguments->operands[i]);
+    map_free(&checker.seen);
+    arena_free(&checker.arena);
+    return checker.failed ? EXIT_FAILED : EXIT_DONE;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .group = GROUP_FILES,
+    .usage = "FILE...",
+    .summary = "find errors and likely mistakes in zone and daemon files",
+    .details = "Errors and warnings go to standard error as file:line:column: cause, and a line\n"
+               "for each file to standard output. A daemon file's zone files are checked too.\n"
+               "Beside what the daemon reports when it loads a file, this warns of hostile zones\n"
+               "that overlap or lie in each other's band, of duplicates, and of stray vertices.",
+    .options =
+        (const struct command_option[]){
+            {"strict", NULL, "fail on warnings too"},
+            {"json", NULL, "print a JSON object for each file, one a line"},
+            {0},
+        },
+    .operands_min = 1,
+    .operands_max = SIZE_MAX,
+    .run = run_check,
+};
