@@ -73,6 +73,8 @@ static const struct {
     {"\xef\xbb\xbfsep=;\r\nPatrol log;;\r\n\r\n Z ;X;Note;\"Faction\";ID;Time;\r\n;;;;;;\r\n"
      "1,25;-2;\"two\r\nlines\";US;a;1,500;\r\n3;4;;US;b;1,5;\r\n",
      UP_Y, "replay 1.5 6['a','US',-2,1.25]8['b','US',4,3];"},
+    {HEADER "0,a,US,\"1,520.5\",\"2,000\",\u22121\u00a0200\n", UP_Y,
+     "replay 0 2['a','US',1520.5,2000,-1200];"},
     {"time\tid\tfaction\tx\ty\tz\r0\ta\t\t1\t2\t3\r", UP_Y, "replay 0 2['a','',1,2,3];"},
     {"world,time,id,faction,x,y,z,kind,label\nw,5,a,US,1,2,3,heli,\"A, B\"\nv,1,a,US,1,2,3,,\n",
      UP_Y, "w 5 2['a','US',1,2,3,{'kind':'heli','label':'A, B'}];v 1 3['a','US',1,2,3];"},

@@ -58,8 +58,10 @@ bool importer_numbers(struct importer *importer, const struct value *list, struc
         return problems_error(importer->problems, list->place,
                               "%s: expected a list of %zu numbers, found %zu", what, min,
                               value_length(list));
+    char label[64];
+    snprintf(label, sizeof label, "an item of %s", what);
     for (size_t i = 0; i < min; i++)
-        if (!importer_number(importer, &list->items[i], near, what, &numbers[i]))
+        if (!importer_number(importer, &list->items[i], near, label, &numbers[i]))
             return false;
     return true;
 }

@@ -123,8 +123,12 @@ static bool read_entity(struct recording *recording, const struct value *entity)
                               "the entity goes past the limit of %d frames", FRAMES_MAX);
     if (first_frame + positions->count > ocap->frame_count)
         ocap->frame_count = first_frame + positions->count;
-    return !text_is(value_text(type), "unit") ||
-           read_unit(recording, entity, first_frame, positions);
+    if (text_is(value_text(type), "unit"))
+        return read_unit(recording, entity, first_frame, positions);
+    if (!text_is(value_text(type), "vehicle"))
+        problems_warn(recording->problems, type->place,
+                      "skipped: an entity whose type is neither \"unit\" nor \"vehicle\"");
+    return true;
 }
 
 static bool on_member(void *context, struct text key, const struct value *value)

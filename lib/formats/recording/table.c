@@ -86,27 +86,81 @@ struct text table_cell(const struct table *table, size_t index)
     return index < table->cells.count ? table->cells.items[index] : TEXT("");
 }
 
+#define DIGITS "0123456789"
+#define NUMBER_BYTES_MAX 64
+
+static bool is_group(const char *digits)
+{
+    return strspn(digits, DIGITS) == 3;
+}
+
+/* The length of the space or apostrophe that is at `at`, or 0. */
+static size_t gap_size(const char *at)
+{
+    static const char *const gaps[] = {" ", "'", "\u00a0", "\u202f", "\u2019"};
+    for (size_t i = 0; (*at < '+' || *at > '9') && i < COUNT_OF(gaps); i++)
+        if (strncmp(at, gaps[i], strlen(gaps[i])) == 0)
+            return strlen(gaps[i]);
+    return 0;
+}
+
+/* Copies a cell less its padding and the gaps between thousands, with an ASCII minus sign. */
+static bool copy_plainly(struct text cell, char plain[NUMBER_BYTES_MAX])
+{
+    size_t size = 0;
+    const char *at = cell.data + strspn(cell.data, " ");
+    if (cell.size >= NUMBER_BYTES_MAX || strlen(cell.data) != cell.size)
+        return false;
+    if (strncmp(at, "\u2212", 3) == 0) {
+        plain[size++] = '-';
+        at += 3;
+    }
+    while (at[strspn(at, " ")]) {
+        size_t gap = gap_size(at);
+        if (gap && is_group(at + gap))
+            at += gap;
+        plain[size++] = *at++;
+    }
+    plain[size] = '\0';
+    return size > 0 && strspn(plain, DIGITS "+-.,eE") == size;
+}
+
+/* A number with both marks, as in 1,234.5, shows which of them the file has between thousands. */
+static void drop_thousands_marks(struct table *table, char *plain)
+{
+    const char *point = strrchr(plain, '.'), *comma = strrchr(plain, ',');
+    if (point && comma && !table->thousands_mark) {
+        char first = comma < point ? ',' : '.';
+        if (first != table->decimal_mark) {
+            table->thousands_mark = first;
+            table->decimal_mark = first == ',' ? '.' : ',';
+        }
+    }
+    char *to = plain;
+    for (const char *from = plain; *from; from++)
+        if (*from != table->thousands_mark || !is_group(from + 1))
+            *to++ = *from;
+    *to = '\0';
+}
+
 /* Such as 1,234: a thousand and more, or one and a bit. */
 static bool could_be_thousands(const char *digits, const char *mark)
 {
     digits += strspn(digits, "+-");
-    return *digits != '0' && mark > digits && mark - digits <= 3 && strlen(mark) == 4;
+    return *digits != '0' && mark > digits && mark - digits <= 3 && is_group(mark + 1);
 }
 
 enum cell_number table_number(struct table *table, struct text cell, double *number)
 {
-    const char *start = cell.data + strspn(cell.data, " ");
-    size_t size = strspn(start, "0123456789+-.,eE");
-    char digits[64] = "";
-    if (size == 0 || size >= sizeof digits ||
-        start + size + strspn(start + size, " ") != cell.data + cell.size)
+    char plain[NUMBER_BYTES_MAX] = "";
+    if (!copy_plainly(cell, plain))
         return CELL_NO_NUMBER;
-    memcpy(digits, start, size);
-    char *mark = strpbrk(digits, ".,");
+    drop_thousands_marks(table, plain);
+    char *mark = strpbrk(plain, ".,");
     if (mark) {
         /* Semicolons separate cells where the comma is the decimal mark. */
         bool is_doubtful =
-            *mark == ',' && table->separator != ';' && could_be_thousands(digits, mark);
+            *mark == ',' && table->separator != ';' && could_be_thousands(plain, mark);
         if (strpbrk(mark + 1, ".,") ||
             (table->decimal_mark ? *mark != table->decimal_mark : is_doubtful))
             return CELL_AMBIGUOUS;
@@ -114,6 +168,6 @@ enum cell_number table_number(struct table *table, struct text cell, double *num
         *mark = '.';
     }
     char *end = NULL;
-    *number = strtod(digits, &end);
+    *number = strtod(plain, &end);
     return *end == '\0' && isfinite(*number) ? CELL_NUMBER : CELL_NO_NUMBER;
 }

@@ -11,7 +11,7 @@ struct table {
     struct input *input;
     struct csv_parser parser;
     char separator;
-    char decimal_mark; /* 0 until a number has shown it */
+    char decimal_mark, thousands_mark; /* 0 until a number has shown them */
     /* The current record, less any empty cells at its end. Each cell has a zero after it. */
     ARRAY(struct text) cells;
     size_t width; /* how many cells it has, empty ones too */
