@@ -103,6 +103,7 @@ START_TEST(any_damage_gives_valid_zones_or_an_error)
     static const char bytes[] = "{}[](),;:=\"'-.0189e \n\\x\xff";
     uint64_t seed = (uint64_t)_i;
     size_t size = strlen(sound[_i]);
+    ck_assert_uint_gt(size, 0);
     zone_file_free(imported("%s", sound[_i]));
     for (size_t i = 0; i < size + 1000; i++) {
         char *damaged = memory_copy(sound[_i], size);
