@@ -1,19 +1,44 @@
 #include "lib/geom/kernel.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-struct kernel {
-    const char *name;
-};
-
-static const struct kernel scalar = {"scalar"};
+#include "lib/geom/lanes.h"
 
 const struct kernel *kernel_find(const char *name)
 {
-    return !name || !*name || strcmp(name, scalar.name) == 0 ? &scalar : NULL;
+    const struct kernel *fastest_first[3];
+    size_t count = 0;
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+            fastest_first[count++] = &kernel_avx512;
+        fastest_first[count++] = &kernel_avx2;
+    }
+#elif defined(__aarch64__)
+    fastest_first[count++] = &kernel_neon;
+#endif
+    fastest_first[count++] = &kernel_scalar;
+
+    for (size_t i = 0; i < count; i++) {
+        if (!name || !*name || strcmp(name, fastest_first[i]->name) == 0)
+            return fastest_first[i];
+    }
+    return NULL;
 }
 
 const char *kernel_name(const struct kernel *kernel)
 {
     return kernel->name;
+}
+
+void *lanes_new(size_t bytes)
+{
+    void *memory;
+    if (posix_memalign(&memory, _Alignof(struct boxes), bytes) != 0) {
+        fputs("picket: out of memory\n", stderr);
+        abort();
+    }
+    return memset(memory, 0, bytes);
 }

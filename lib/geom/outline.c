@@ -1,45 +1,83 @@
+/* Making outlines. distance.c measures from them. */
 #include "lib/geom/outline.h"
 
 #include <stdlib.h>
 
-#include "lib/base/memory.h"
+#include "lib/geom/edges.h"
 #include "lib/geom/segment.h"
 
-struct outline {
-    struct disc disc;
-    struct box box;
-    struct ring *rings;
-    size_t ring_count;
-    ARRAY(struct segment) edges;
-};
+static struct box box_around(const struct ring *rings, size_t count)
+{
+    struct box box = BOX_NONE;
+    for (const struct ring *ring = rings; ring < rings + count; ring++) {
+        for (size_t i = 0; i < ring->count; i++)
+            box = box_union(box, (struct box){ring->points[i], ring->points[i]});
+    }
+    return box;
+}
+
+/* Falls back on the middle of the box for a shape with too little area to have a centroid. */
+static struct point centroid_of(const struct ring *rings, size_t count, struct box box)
+{
+    struct point middle = {(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2};
+    struct point moment = {0, 0};
+    double area = 0;
+    for (const struct ring *ring = rings; ring < rings + count; ring++) {
+        struct point ring_moment = {0, 0}, a = point_minus(ring->points[ring->count - 1], middle);
+        double ring_area = 0;
+        for (size_t i = 0; i < ring->count; i++) {
+            struct point b = point_minus(ring->points[i], middle);
+            double triangle = point_cross(a, b);
+            ring_area += triangle;
+            ring_moment.x += triangle * (a.x + b.x);
+            ring_moment.y += triangle * (a.y + b.y);
+            a = b;
+        }
+        double sign = (ring_area > 0) == (ring == rings) ? 1 : -1;
+        area += sign * ring_area;
+        moment.x += sign * ring_moment.x;
+        moment.y += sign * ring_moment.y;
+    }
+    if (area <= 0)
+        return middle;
+    struct point p = {middle.x + moment.x / (3 * area), middle.y + moment.y / (3 * area)};
+    bool within = p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y;
+    return within ? p : middle;
+}
+
+static struct disc disc_around(const struct ring *rings, size_t count, struct point center)
+{
+    double square = 0;
+    for (const struct ring *ring = rings; ring < rings + count; ring++) {
+        for (size_t i = 0; i < ring->count; i++) {
+            struct point spoke = point_minus(ring->points[i], center);
+            square = greater(square, point_dot(spoke, spoke));
+        }
+    }
+    /* Wide enough for the rounding, and the underflow, here and in any distance. */
+    return (struct disc){center, sqrt(square) * (1 + 0x1p-44) + 0x1p-500};
+}
 
 struct outline *outline_new_polygon(const struct ring *rings, size_t count)
 {
-    struct outline *o = memory_new(1, sizeof *o);
-    o->rings = memory_copy(rings, count * sizeof *rings);
-    o->ring_count = count;
-    o->box = (struct box){rings->points[0], rings->points[0]};
-    for (size_t r = 0; r < count; r++) {
-        const struct point *p = rings[r].points;
-        o->rings[r].points = memory_copy(p, rings[r].count * sizeof *p);
-        for (size_t i = 0; i < rings[r].count; i++) {
-            *ARRAY_ADD(&o->edges) = segment_between(p[i], p[(i + 1) % rings[r].count]);
-            o->box = (struct box){{lesser(o->box.min.x, p[i].x), lesser(o->box.min.y, p[i].y)},
-                                  {greater(o->box.max.x, p[i].x), greater(o->box.max.y, p[i].y)}};
-        }
-    }
-    o->disc.center =
-        (struct point){(o->box.min.x + o->box.max.x) / 2, (o->box.min.y + o->box.max.y) / 2};
-    o->disc.radius = point_length(point_minus(o->box.max, o->box.min)) * 0.500001;
-    return o;
+    struct outline *outline = memory_new(1, sizeof *outline);
+    outline->ring_count = count;
+    outline->rings = memory_copy(rings, count * sizeof *rings);
+    for (struct ring *ring = outline->rings; ring < outline->rings + count; ring++)
+        ring->points = memory_copy(ring->points, ring->count * sizeof *ring->points);
+    outline->box = box_around(rings, count);
+    outline->disc = disc_around(rings, count, centroid_of(rings, count, outline->box));
+    outline->edges = edges_new(rings, count, outline->disc);
+    return outline;
 }
 
 struct outline *outline_new_circle(struct point center, double radius)
 {
-    struct outline *o = memory_new(1, sizeof *o);
-    o->disc = (struct disc){center, radius};
-    o->box = box_grow((struct box){center, center}, radius);
-    return o;
+    struct outline *outline = memory_new(1, sizeof *outline);
+    outline->box = box_grow((struct box){center, center}, radius);
+    outline->disc = (struct disc){center, radius};
+    outline->edges = edges_new(NULL, 0, outline->disc);
+    return outline;
 }
 
 void outline_free(struct outline *outline)
@@ -49,7 +87,7 @@ void outline_free(struct outline *outline)
     for (size_t r = 0; r < outline->ring_count; r++)
         free(outline->rings[r].points);
     free(outline->rings);
-    free(outline->edges.items);
+    edges_free(&outline->edges);
     free(outline);
 }
 
@@ -67,58 +105,4 @@ const struct ring *outline_rings(const struct outline *outline, size_t *count)
 {
     *count = outline->ring_count;
     return outline->rings;
-}
-
-double outline_gap(const struct outline *outline, struct point p)
-{
-    return point_length(point_minus(p, outline->disc.center)) - outline->disc.radius;
-}
-
-double outline_distance(const struct outline *outline, const struct kernel *kernel, struct point p)
-{
-    (void)kernel;
-    if (!outline->ring_count)
-        return outline_gap(outline, p);
-    double least = INFINITY;
-    bool inside = false;
-    for (size_t i = 0; i < outline->edges.count; i++) {
-        least = lesser(least, segment_distance(outline->edges.items[i], p));
-        inside ^= segment_meets_ray(outline->edges.items[i], p);
-    }
-    return inside && least > 0 ? -least : least;
-}
-
-struct estimate outline_estimate(const struct outline *outline, const struct kernel *kernel,
-                                 struct point p)
-{
-    double distance = outline_distance(outline, kernel, p);
-    return (struct estimate){distance, distance};
-}
-
-void outline_estimate_group(const struct outline *outline, const struct kernel *kernel,
-                            const struct point *points, size_t count, struct estimate *estimates)
-{
-    for (size_t i = 0; i < count; i++)
-        estimates[i] = outline_estimate(outline, kernel, points[i]);
-}
-
-void outline_gap_group(const struct outline *outline, const struct kernel *kernel,
-                       const struct point *points, size_t count, double *gaps)
-{
-    (void)kernel;
-    for (size_t i = 0; i < count; i++)
-        gaps[i] = outline_gap(outline, points[i]);
-}
-
-double outline_path_distance(const struct outline *outline, const struct kernel *kernel,
-                             struct point from, struct point to, double limit)
-{
-    (void)limit;
-    struct segment path = segment_between(from, to);
-    if (!outline->ring_count)
-        return greater(0, segment_distance(path, outline->disc.center) - outline->disc.radius);
-    double least = greater(0, outline_distance(outline, kernel, from));
-    for (size_t i = 0; i < outline->edges.count; i++)
-        least = lesser(least, segments_distance(outline->edges.items[i], path));
-    return least;
 }

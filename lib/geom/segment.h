@@ -44,6 +44,21 @@ static inline double point_length(struct point a)
     return sqrt(point_dot(a, a));
 }
 
+static inline struct box box_union(struct box a, struct box b)
+{
+    return (struct box){{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y)},
+                        {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y)}};
+}
+
+/* A unit vector across the line between two points, or zero if they are too close to have one. */
+static inline struct point normal_between(struct point a, struct point b)
+{
+    struct point along = point_minus(b, a);
+    double length = point_length(along);
+    return length > 0x1p-100 ? (struct point){along.y / length, -along.x / length}
+                             : (struct point){0, 0};
+}
+
 static inline struct segment segment_between(struct point a, struct point b)
 {
     bool ordered = a.y < b.y || (a.y == b.y && a.x <= b.x);
