@@ -8,6 +8,8 @@
 #include "lib/shape/geos.h"
 
 #define POLY2D_POINTS_MAX 10000
+/* A scribble with more loops than this takes seconds to cover. */
+#define POLY2D_LOOPS_MAX 100
 
 static bool read_block(struct importer *importer, const struct value *map, const char *key,
                        double *block)
@@ -67,6 +69,13 @@ static bool cover_blocks(struct ring ring, struct region *covered)
     struct region inner;
     if (!region_repair(&ring, 1, &inner))
         return false;
+    size_t loops = 0;
+    for (size_t i = 0; i < inner.count; i++)
+        loops += inner.parts[i].count;
+    if (loops > POLY2D_LOOPS_MAX) {
+        region_free(&inner);
+        return false;
+    }
     GEOSContextHandle_t geos = GEOS_init_r();
     GEOSGeometry **pieces = memory_new(ring.count + inner.count, sizeof *pieces);
     for (size_t i = 0; i < ring.count; i++)
