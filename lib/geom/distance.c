@@ -149,9 +149,19 @@ double outline_distance(const struct outline *outline, const struct kernel *kern
     if (is_circle(outline))
         return circle_distance(outline->disc, p);
     const struct edges *edges = &outline->edges;
-    struct estimate bounds = estimate_of(edges, kernel, local_of(edges, p));
-    double reach = greater(-bounds.low, bounds.high);
-    double distance = walk_edges(edges, kernel, GOAL_POINT, (struct segment){p, p}, reach).least;
+    struct local local = local_of(edges, p);
+    struct estimate bounds;
+    double distance = INFINITY;
+    if (edges->count <= KERNEL_LANES) {
+        struct closest closest = kernel->closest_edges(edges, local.x, local.y, (float)local.error);
+        bounds = (struct estimate){closest.distance - local.error, closest.distance + local.error};
+        for (uint32_t left = closest.edges; left; left &= left - 1)
+            distance = lesser(distance, segment_distance(edges->exact[__builtin_ctz(left)], p));
+    } else {
+        bounds = estimate_of(edges, kernel, local);
+        double reach = greater(-bounds.low, bounds.high);
+        distance = walk_edges(edges, kernel, GOAL_POINT, (struct segment){p, p}, reach).least;
+    }
     if (bounds.low * bounds.high > 0)
         return copysign(distance, bounds.low);
     return distance > 0 && is_inside(outline, kernel, p) ? -distance : distance;

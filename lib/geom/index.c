@@ -1,268 +1,161 @@
-/* A Hilbert R-tree: a B+ tree in the order of the boxes' centres, each child with its bounds.
- * The order gives every entry one place, so removal stays logarithmic however boxes overlap. */
+/* A tree that answers every search, and over it a grid of shortcuts. Each cell is one leaf with a
+ * copy of every box in and around it, so that a short step is settled by a single vector test. */
 #include "lib/geom/index.h"
 
 #include <stdlib.h>
 
-#include "lib/geom/hilbert.h"
-#include "lib/geom/lanes.h"
+#include "lib/geom/box_tree.h"
 #include "lib/geom/segment.h"
 
-/* A node that falls below this takes from a neighbour, or joins it. */
-#define CHILDREN_MIN (FANOUT / 2 - 2)
+#define BOXES_PER_CELL 3
 
-/* Boxes and radii are cut off at these, far past any position and well short of LANE_FAR. */
-#define BOX_MAX 0x1p40
+/* A cell sees this share of its side past its borders or, if that is too crowded, less. */
+#define MARGIN_MAX 0.25
+#define MARGIN_TRIES 3
+
+/* An edit that would touch more cells than this drops the grid until it is next laid. */
+#define EDITED_CELLS_MAX 64
+
+/* Radii are cut off here, past every box and well short of LANE_FAR. */
 #define REACH_MAX 0x1p50
 
 /* More than the rounding of a distance to a box, as a share of the numbers that go into it. */
 #define ROUNDING 0x1p-20
 
-struct key {
-    struct hilbert place;
-    uintptr_t item;
+struct cell {
+    struct index_lanes leaf;
+    struct box area; /* the leaf has every box that touches this; BOX_NONE in a crowded cell */
 };
 
-/* An item, or a node with the bounds and the last key of all below it. */
-struct child {
-    struct box box;
-    struct key key;
-    const void *slot;
-};
-
-struct node {
-    struct index_lanes lanes;
-    struct key keys[FANOUT];
-    size_t count;
+/* The columns or the rows of the grid. The first and the last go on without end. */
+struct axis {
+    double start, per_unit;
+    double last;
 };
 
 struct index {
-    struct node *root;
+    struct box_tree tree;
+    struct cell *cells; /* may be NULL */
+    struct axis across, up;
+    double side;
+    size_t edits_left; /* before the grid is laid again, to fit the boxes of that time */
 };
 
-static int key_compare(struct key a, struct key b)
+static int slot_of(struct axis axis, double coordinate)
 {
-    int order = hilbert_compare(a.place, b.place);
-    return order ? order : (a.item > b.item) - (a.item < b.item);
+    return (int)lesser(greater((coordinate - axis.start) * axis.per_unit, 0), axis.last);
 }
 
-static int compare_children(const void *a, const void *b)
+/* Where a slot begins, and so where the one before it ends. */
+static double border_of(struct axis axis, int slot)
 {
-    const struct child *first = a, *second = b;
-    return key_compare(first->key, second->key);
+    if (slot == 0)
+        return -INFINITY;
+    return slot > axis.last ? INFINITY : axis.start + slot / axis.per_unit;
 }
 
-static struct point clamp_point(struct point p)
+static struct cell *cell_at(const struct index *index, int column, int row)
 {
-    return (struct point){lesser(greater(p.x, -BOX_MAX), BOX_MAX),
-                          lesser(greater(p.y, -BOX_MAX), BOX_MAX)};
+    return &index->cells[row * ((int)index->across.last + 1) + column];
 }
 
-static struct child child_of_entry(struct index_entry entry)
+static void fill_cell(const struct index *index, int column, int row)
 {
-    struct point min = clamp_point(entry.box.min), max = clamp_point(entry.box.max);
-    struct point center = {(min.x + max.x) / 2, (min.y + max.y) / 2};
-    /* Grown by more than rounding to float can take away. */
-    double x = greater(-min.x, max.x) * 0x1p-23 + 0x1p-60;
-    double y = greater(-min.y, max.y) * 0x1p-23 + 0x1p-60;
-    return (struct child){{{min.x - x, min.y - y}, {max.x + x, max.y + y}},
-                          {hilbert_of(center), (uintptr_t)entry.item},
-                          entry.item};
-}
-
-static struct child child_of_node(const struct node *node)
-{
-    struct child child = {BOX_NONE, node->keys[node->count - 1], node};
-    for (size_t lane = 0; lane < node->count; lane++)
-        child.box = box_union(child.box, boxes_get(&node->lanes.boxes, lane));
-    return child;
-}
-
-static struct node *node_below(const struct node *node, size_t lane)
-{
-    return (struct node *)node->lanes.slots[lane];
-}
-
-static struct child node_get(const struct node *node, size_t lane)
-{
-    return (struct child){boxes_get(&node->lanes.boxes, lane), node->keys[lane],
-                          node->lanes.slots[lane]};
-}
-
-static void node_set(struct node *node, size_t lane, struct child child)
-{
-    boxes_set(&node->lanes.boxes, lane, child.box);
-    node->keys[lane] = child.key;
-    node->lanes.slots[lane] = child.slot;
-}
-
-static void node_insert(struct node *node, size_t lane, struct child child)
-{
-    for (size_t i = node->count++; i > lane; i--)
-        node_set(node, i, node_get(node, i - 1));
-    node_set(node, lane, child);
-}
-
-static struct child node_take(struct node *node, size_t lane)
-{
-    struct child child = node_get(node, lane);
-    for (node->count--; lane < node->count; lane++)
-        node_set(node, lane, node_get(node, lane + 1));
-    boxes_set(&node->lanes.boxes, node->count, BOX_NONE);
-    return child;
-}
-
-static struct node *node_new(bool is_leaf, const struct child *children, size_t count)
-{
-    struct node *node = lanes_new(sizeof *node);
-    node->lanes.is_leaf = is_leaf;
-    node->count = count;
-    for (size_t lane = 0; lane < FANOUT; lane++)
-        node_set(node, lane, lane < count ? children[lane] : (struct child){.box = BOX_NONE});
-    return node;
-}
-
-static void node_free(struct node *node)
-{
-    for (size_t lane = 0; !node->lanes.is_leaf && lane < node->count; lane++)
-        node_free(node_below(node, lane));
-    free(node);
-}
-
-/* The first lane whose key is not below `key`, or the count. */
-static size_t node_find(const struct node *node, struct key key)
-{
-    size_t lane = 0;
-    while (lane < node->count && key_compare(node->keys[lane], key) < 0)
-        lane++;
-    return lane;
-}
-
-/* Moves children between neighbours until the left one has `count`. */
-static void share_children(struct node *left, struct node *right, size_t count)
-{
-    while (left->count < count)
-        node_insert(left, left->count, node_take(right, 0));
-    while (left->count > count)
-        node_insert(right, 0, node_take(left, left->count - 1));
-}
-
-/* Returns the node's new right-hand neighbour if it had to split, else NULL. */
-static struct node *node_add(struct node *node, struct child child)
-{
-    size_t lane = node_find(node, child.key);
-    if (!node->lanes.is_leaf) {
-        lane -= lane == node->count;
-        struct node *below = node_below(node, lane), *split = node_add(below, child);
-        node_set(node, lane++, child_of_node(below));
-        if (!split)
-            return NULL;
-        child = child_of_node(split);
+    struct cell *cell = cell_at(index, column, row);
+    struct box own = {{border_of(index->across, column), border_of(index->up, row)},
+                      {border_of(index->across, column + 1), border_of(index->up, row + 1)}};
+    for (int halvings = 0; halvings < MARGIN_TRIES; halvings++) {
+        cell->area = box_grow(own, ldexp(index->side * MARGIN_MAX, -halvings));
+        if (box_tree_gather(&index->tree, cell->area, &cell->leaf))
+            return;
     }
-    if (node->count < FANOUT) {
-        node_insert(node, lane, child);
-        return NULL;
-    }
-    struct node *right = node_new(node->lanes.is_leaf, NULL, 0);
-    share_children(node, right, FANOUT / 2);
-    if (lane <= FANOUT / 2)
-        node_insert(node, lane, child);
-    else
-        node_insert(right, lane - FANOUT / 2, child);
-    return right;
+    cell->area = BOX_NONE;
 }
 
-/* Evens out the children at `lane` and the next, or makes one of them. */
-static void node_rebalance(struct node *node, size_t lane)
+static void drop_grid(struct index *index)
 {
-    struct node *left = node_below(node, lane), *right = node_below(node, lane + 1);
-    size_t total = left->count + right->count;
-    share_children(left, right, total <= FANOUT ? total : total / 2);
-    node_set(node, lane, child_of_node(left));
-    if (right->count) {
-        node_set(node, lane + 1, child_of_node(right));
-    } else {
-        node_take(node, lane + 1);
-        free(right);
+    free(index->cells);
+    index->cells = NULL;
+}
+
+static void lay_grid(struct index *index)
+{
+    drop_grid(index);
+    struct box centers;
+    size_t count = box_tree_survey(&index->tree, &centers);
+    index->edits_left = count / 2 + FANOUT;
+    if (count <= FANOUT)
+        return;
+    struct point size = point_minus(centers.max, centers.min);
+    double share = (double)BOXES_PER_CELL / (double)count;
+    double side = greater(sqrt(size.x * size.y * share), greater(size.x, size.y) * share);
+    /* Cells must be wider than the rounding of the boxes in them. */
+    side = greater(side, (fabs(centers.min.x) + fabs(centers.min.y) + 1) * ROUNDING);
+    index->side = side;
+    index->across = (struct axis){centers.min.x, 1 / side, floor(size.x / side)};
+    index->up = (struct axis){centers.min.y, 1 / side, floor(size.y / side)};
+    size_t cells = (size_t)((index->across.last + 1) * (index->up.last + 1));
+    index->cells = lanes_new(cells * sizeof *index->cells);
+    for (int row = 0; row <= index->up.last; row++) {
+        for (int column = 0; column <= index->across.last; column++)
+            fill_cell(index, column, row);
     }
 }
 
-static bool same_box(const struct boxes *boxes, size_t lane, struct box box)
+/* Brings the grid up to date once a box has come or gone. */
+static void mend_grid(struct index *index, struct box box)
 {
-    return boxes->min_x[lane] == (float)box.min.x && boxes->min_y[lane] == (float)box.min.y &&
-           boxes->max_x[lane] == (float)box.max.x && boxes->max_y[lane] == (float)box.max.y;
-}
-
-/* Keys repeat only where one item was added with several boxes about one centre. */
-static bool node_remove(struct node *node, struct child child)
-{
-    for (size_t lane = node_find(node, child.key); lane < node->count; lane++) {
-        bool same_key = key_compare(node->keys[lane], child.key) == 0;
-        if (node->lanes.is_leaf) {
-            if (same_key && same_box(&node->lanes.boxes, lane, child.box)) {
-                node_take(node, lane);
-                return true;
-            }
-        } else if (node_remove(node_below(node, lane), child)) {
-            if (node_below(node, lane)->count < CHILDREN_MIN)
-                node_rebalance(node, lane > 0 ? lane - 1 : 0);
-            else
-                node_set(node, lane, child_of_node(node_below(node, lane)));
-            return true;
-        }
-        if (!same_key)
-            break;
+    if (--index->edits_left == 0) {
+        lay_grid(index);
+        return;
     }
-    return false;
+    if (!index->cells)
+        return;
+    box = box_grow(box, 2 * MARGIN_MAX * index->side);
+    int left = slot_of(index->across, box.min.x), right = slot_of(index->across, box.max.x);
+    int bottom = slot_of(index->up, box.min.y), top = slot_of(index->up, box.max.y);
+    if ((right - left + 1) * (top - bottom + 1) > EDITED_CELLS_MAX) {
+        drop_grid(index);
+        return;
+    }
+    for (int row = bottom; row <= top; row++) {
+        for (int column = left; column <= right; column++)
+            fill_cell(index, column, row);
+    }
 }
 
 struct index *index_new(const struct index_entry *entries, size_t count)
 {
-    struct child *level = memory_new(count + 1, sizeof *level);
-    for (size_t i = 0; i < count; i++)
-        level[i] = child_of_entry(entries[i]);
-    qsort(level, count, sizeof *level, compare_children);
-
-    bool is_leaf = true;
-    for (; count > FANOUT; is_leaf = false) {
-        size_t nodes = (count + FANOUT - 1) / FANOUT;
-        for (size_t i = 0, first = 0; i < nodes; i++) {
-            size_t size = (count - first) / (nodes - i);
-            level[i] = child_of_node(node_new(is_leaf, level + first, size));
-            first += size;
-        }
-        count = nodes;
-    }
     struct index *index = memory_new(1, sizeof *index);
-    index->root = node_new(is_leaf, level, count);
-    free(level);
+    index->tree = box_tree_new(entries, count);
+    lay_grid(index);
     return index;
 }
 
 void index_free(struct index *index)
 {
-    if (index)
-        node_free(index->root);
+    if (!index)
+        return;
+    box_tree_free(&index->tree);
+    free(index->cells);
     free(index);
 }
 
 void index_add(struct index *index, struct index_entry entry)
 {
-    struct node *split = node_add(index->root, child_of_entry(entry));
-    if (split) {
-        struct child halves[] = {child_of_node(index->root), child_of_node(split)};
-        index->root = node_new(false, halves, COUNT_OF(halves));
-    }
+    mend_grid(index, box_tree_add(&index->tree, entry));
 }
 
 void index_remove(struct index *index, struct index_entry entry)
 {
-    struct node *root = index->root;
-    node_remove(root, child_of_entry(entry));
-    if (!root->lanes.is_leaf && root->count == 1) {
-        index->root = node_below(root, 0);
-        free(root);
-    }
+    mend_grid(index, box_tree_remove(&index->tree, entry));
+}
+
+/* Negative outside. */
+static double depth_in(struct box box, struct point p)
+{
+    return lesser(lesser(p.x - box.min.x, box.max.x - p.x),
+                  lesser(p.y - box.min.y, box.max.y - p.y));
 }
 
 double index_search(const struct index *index, const struct kernel *kernel, struct point from,
@@ -276,7 +169,8 @@ double index_search(const struct index *index, const struct kernel *kernel, stru
     };
     /* Most steps lie within the radius, and so need no test of their own. */
     struct point step = point_minus(to, from);
-    if (point_dot(step, step) > radius * radius) {
+    double step_square = point_dot(step, step);
+    if (step_square > radius * radius) {
         struct point normal = normal_between(from, to);
         query.path.from_x = (float)from.x;
         query.path.from_y = (float)from.y;
@@ -284,6 +178,18 @@ double index_search(const struct index *index, const struct kernel *kernel, stru
         query.path.normal_y = (float)normal.y;
         query.width = (float)((size + fabs(from.x) + fabs(from.y)) * ROUNDING + 0x1p-60);
     }
-    double passed = kernel->search(&index->root->lanes, &query, hits);
-    return greater(passed * (1 - ROUNDING) - error, radius);
+
+    const struct index_lanes *start = index->tree.root;
+    double known = INFINITY;
+    if (index->cells) {
+        const struct cell *cell =
+            cell_at(index, slot_of(index->across, to.x), slot_of(index->up, to.y));
+        double room = depth_in(cell->area, to) * (1 - ROUNDING);
+        if (room > radius && room * room > step_square) {
+            start = &cell->leaf;
+            known = room;
+        }
+    }
+    double passed = kernel->search(start, &query, hits) * (1 - ROUNDING) - error;
+    return greater(lesser(passed, known), radius);
 }

@@ -23,13 +23,15 @@ struct index *index_new(const struct index_entry *entries, size_t count);
 /* Accepts NULL. */
 void index_free(struct index *index);
 
-/* Both take logarithmic time. An entry is removed by the box and item that it was added with. */
+/* Both take logarithmic time, averaged over many. An entry is removed by the box and item that it
+ * was added with. */
 void index_add(struct index *index, struct index_entry entry);
 void index_remove(struct index *index, struct index_entry entry);
 
 /* Appends, once each, every item whose box touches the path from `from` to `to` or lies within
  * `radius` of `to`; it may append others that are close. Returns a distance from `to`, at least
- * `radius` and perhaps infinite, within which no other item's box lies. */
+ * `radius` and perhaps infinite, within which no other item's box lies. Items come in
+ * no particular order. */
 double index_search(const struct index *index, const struct kernel *kernel, struct point from,
                     struct point to, double radius, struct index_hits *hits);
 

@@ -86,7 +86,7 @@ INLINE lanes overhang(lanes a, lanes half)
 
 INLINE lanes flip(lanes a, lanes b)
 {
-    return _mm512_xor_ps(a, b);
+    return (lanes)((__m512i)a ^ (__m512i)b);
 }
 
 INLINE lanes crossing(lanes a, lanes b, lanes c)

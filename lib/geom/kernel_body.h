@@ -35,12 +35,6 @@ struct offset {
     lanes along, across;
 };
 
-INLINE struct edge edge_in_each_lane(const struct edge_lanes *e, size_t i)
-{
-    return (struct edge){splat(e->unit_x[i]), splat(e->unit_y[i]), splat(e->along[i]),
-                         splat(e->across[i]), splat(e->half_length[i])};
-}
-
 INLINE struct edge edges_across_lanes(const struct edge_lanes *e, size_t i)
 {
     return (struct edge){load(e->unit_x + i), load(e->unit_y + i), load(e->along + i),
@@ -79,44 +73,64 @@ INLINE lanes square_to_boxes(const struct boxes *boxes, size_t i, lanes x, lanes
 
 /* Many points against one edge */
 
-INLINE void estimate_abreast(const struct edges *edges, const struct point *points, int vectors,
-                             struct estimate *estimates)
+/* AVX-512 splats an operand from memory for nothing, while a splat into a register takes the
+ * place of arithmetic. Hiding that an index is the same makes each vector read its own operands. */
+INLINE size_t reread(size_t index)
+{
+    if (WIDTH == 16)
+        __asm__ volatile("" : "+r"(index));
+    return index;
+}
+
+INLINE void distances_abreast(const struct edges *edges, const lanes *x, const lanes *y,
+                              int vectors, lanes *distances)
 {
     const struct edge_lanes *e = &edges->lanes;
-    lanes x[ABREAST], y[ABREAST], rise[ABREAST], square[ABREAST], inside[ABREAST];
+    lanes rise[ABREAST], square[ABREAST], inside[ABREAST];
     UNROLLED
     for (int v = 0; v < vectors; v++) {
-        load_points(points + v * WIDTH, edges->origin, &x[v], &y[v]);
         rise[v] = y[v] - splat(e->start_y[0]);
         square[v] = splat(INFINITY);
         inside[v] = splat(0);
     }
     for (size_t i = 0; i < edges->count; i++) {
-        struct edge edge = edge_in_each_lane(e, i);
+        lanes unit_x = splat(e->unit_x[i]), unit_y = splat(e->unit_y[i]);
+        lanes half_length = splat(e->half_length[i]);
         UNROLLED
         for (int v = 0; v < vectors; v++) {
+            size_t again = reread(i);
+            struct edge edge = {unit_x, unit_y, splat(e->along[again]), splat(e->across[again]),
+                                half_length};
             struct offset offset = offset_from(edge, x[v], rise[v]);
-            lanes next_rise = y[v] - splat(e->start_y[i + 1]);
+            lanes next_rise = y[v] - splat(e->start_y[again + 1]);
             square[v] = least(square[v], square_to_edge(edge, offset));
             inside[v] = flip(inside[v], crossing(rise[v], next_rise, offset.across));
             rise[v] = next_rise;
         }
     }
     UNROLLED
-    for (int v = 0; v < vectors; v++) {
-        lanes distance = with_sign(root(square[v]), inside[v]);
-        lanes size = magnitude(x[v]) + magnitude(y[v]) + splat(edges->extent);
-        store_estimates(estimates + v * WIDTH, mul_sub(size, splat(LANE_ERROR), distance),
-                        mul_add(size, splat(LANE_ERROR), distance));
-    }
+    for (int v = 0; v < vectors; v++)
+        distances[v] = with_sign(root(square[v]), inside[v]);
 }
 
 INLINE void estimate_group(const struct edges *edges, const struct point *points, int count,
                            struct estimate *estimates)
 {
     int vectors = count >= ABREAST * WIDTH ? ABREAST : 1;
-    for (int i = 0; i < count; i += vectors * WIDTH)
-        estimate_abreast(edges, points + i, vectors, estimates + i);
+    for (int i = 0; i < count; i += vectors * WIDTH) {
+        lanes x[ABREAST], y[ABREAST], distances[ABREAST];
+        UNROLLED
+        for (int v = 0; v < vectors; v++)
+            load_points(points + i + v * WIDTH, edges->origin, &x[v], &y[v]);
+        distances_abreast(edges, x, y, vectors, distances);
+        UNROLLED
+        for (int v = 0; v < vectors; v++) {
+            lanes size = magnitude(x[v]) + magnitude(y[v]) + splat(edges->extent);
+            store_estimates(estimates + i + v * WIDTH,
+                            mul_sub(size, splat(LANE_ERROR), distances[v]),
+                            mul_add(size, splat(LANE_ERROR), distances[v]));
+        }
+    }
 }
 
 INLINE void gap_group(const struct edges *edges, const struct point *points, int count,
@@ -153,8 +167,14 @@ struct nearest {
     unsigned crossings; /* of a ray to the right; only the lowest bit counts */
 };
 
+INLINE float signed_root(struct nearest found)
+{
+    return sqrtf(found.square) * (float)(1 - 2 * (int)(found.crossings & 1));
+}
+
+/* Unless `squares` is NULL, it gets the squared distance to each edge. */
 INLINE struct nearest nearest_in_run(const struct edge_lanes *e, size_t first, size_t end, lanes x,
-                                     lanes y)
+                                     lanes y, float *squares)
 {
     lanes square = splat(INFINITY), inside = splat(0);
     for (size_t i = first; i < end; i += WIDTH) {
@@ -162,6 +182,8 @@ INLINE struct nearest nearest_in_run(const struct edge_lanes *e, size_t first, s
         lanes rise = y - load(e->start_y + i), next_rise = y - load(e->start_y + i + 1);
         struct offset offset = offset_from(edge, x, rise);
         square = least(square, square_to_edge(edge, offset));
+        if (squares)
+            store(squares + (i - first), square_to_edge(edge, offset));
         inside = flip(inside, crossing(rise, next_rise, offset.across));
     }
     return (struct nearest){lowest(square), (unsigned)__builtin_popcount(negatives(inside))};
@@ -210,8 +232,9 @@ TARGET static struct nearest nearest_in_node(const struct edges *edges,
         unsigned lane = (unsigned)__builtin_ctz(open);
         size_t child = node->first + lane;
         if (node->lowest) {
-            struct nearest run = nearest_in_run(&edges->lanes, child * KERNEL_LANES,
-                                                (child + 1) * KERNEL_LANES, splat(x), splat(y));
+            struct nearest run =
+                nearest_in_run(&edges->lanes, child * KERNEL_LANES, (child + 1) * KERNEL_LANES,
+                               splat(x), splat(y), NULL);
             found.square = run.square < found.square ? run.square : found.square;
             found.crossings += run.crossings;
         } else {
@@ -228,8 +251,20 @@ TARGET static float nearest(const struct edges *edges, float x, float y)
 {
     struct nearest found =
         edges->root ? nearest_in_node(edges, edges->root, x, y, (struct nearest){INFINITY, 0})
-                    : nearest_in_run(&edges->lanes, 0, edges->count, splat(x), splat(y));
-    return sqrtf(found.square) * (float)(1 - 2 * (int)(found.crossings & 1));
+                    : nearest_in_run(&edges->lanes, 0, edges->count, splat(x), splat(y), NULL);
+    return signed_root(found);
+}
+
+TARGET static struct closest closest_edges(const struct edges *edges, float x, float y, float error)
+{
+    const struct edge_lanes *e = &edges->lanes;
+    _Alignas(64) float squares[KERNEL_LANES];
+    struct nearest found = nearest_in_run(e, 0, edges->count, splat(x), splat(y), squares);
+    float reach = sqrtf(found.square) + 2 * error;
+    uint32_t near = 0;
+    for (uint32_t i = 0; i < edges->count; i += WIDTH)
+        near |= at_most(load(squares + i), splat(reach * reach)) << i;
+    return (struct closest){signed_root(found), near};
 }
 
 /* Paths */
@@ -278,6 +313,21 @@ TARGET static void box_gaps(const struct boxes *boxes, const struct lane_path *p
 
 /* The index */
 
+/* Nearly always there are three or fewer, but how many is too irregular to branch on. So three
+ * are copied in any case, and only the chosen ones counted. */
+INLINE void append_slots(struct index_hits *hits, const void *const *slots, unsigned chosen)
+{
+    while (__builtin_expect(hits->found.capacity - hits->found.count < FANOUT, 0))
+        hits->found.items = memory_grow(hits->found.items, &hits->found.capacity, sizeof *slots);
+    const void **to = hits->found.items + hits->found.count;
+    hits->found.count += (size_t)__builtin_popcount(chosen);
+    UNROLLED
+    for (int i = 0; i < 3; i++, chosen &= chosen - 1)
+        *to++ = slots[__builtin_ctz(chosen | 1U << (FANOUT - 1))];
+    for (; chosen; chosen &= chosen - 1)
+        *to++ = slots[__builtin_ctz(chosen)];
+}
+
 INLINE float search_tree(const struct index_lanes *node, const struct index_query *query,
                          bool along_path, struct index_hits *hits)
 {
@@ -298,8 +348,7 @@ INLINE float search_tree(const struct index_lanes *node, const struct index_quer
                          << i;
         }
         if (node->is_leaf) {
-            for (; found; found &= found - 1)
-                *ARRAY_ADD(&hits->found) = node->slots[__builtin_ctz(found)];
+            append_slots(hits, node->slots, found);
         } else {
             for (; found; found &= found - 1)
                 waiting[waiting_count++] = node->slots[__builtin_ctz(found)];
@@ -320,7 +369,7 @@ TARGET static float search(const struct index_lanes *top, const struct index_que
 /* The table, given the prefix of the functions for groups of eight. */
 #define KERNEL(label, eight)                                                                       \
     {                                                                                              \
-        .name = (label), .nearest = nearest,                                                       \
+        .name = (label), .nearest = nearest, .closest_edges = closest_edges,                       \
         .estimate_group = {eight##_estimate_8, group_estimate_16, group_estimate_32},              \
         .gap_group = {eight##_gap_8, group_gap_16, group_gap_32}, .edges_near = edges_near,        \
         .box_gaps = box_gaps, .search = search,                                                    \

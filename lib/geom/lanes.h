@@ -58,6 +58,11 @@ struct edges {
     struct segment *exact; /* the same edges in double, not shifted */
 };
 
+struct closest {
+    float distance;
+    uint32_t edges; /* a bit for each that may be the nearest */
+};
+
 /* A straight path in float. */
 struct lane_path {
     float from_x, from_y, to_x, to_y;
@@ -94,6 +99,9 @@ struct kernel {
     /* One point against many edges: its signed distance. With a tree, that may be further from
      * zero than the truth by TREE_SLACK of itself. */
     float (*nearest)(const struct edges *edges, float x, float y);
+
+    /* The same for at most KERNEL_LANES edges, given the most that a distance is off by. */
+    struct closest (*closest_edges)(const struct edges *edges, float x, float y, float error);
 
     /* Many points against one edge at a time, and against the disc. */
     estimate_group_fn *estimate_group[GROUP_SIZES];

@@ -19,7 +19,7 @@ static struct box box_around(const struct ring *rings, size_t count)
 /* Falls back on the middle of the box for a shape with too little area to have a centroid. */
 static struct point centroid_of(const struct ring *rings, size_t count, struct box box)
 {
-    struct point middle = {(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2};
+    struct point middle = box_center(box);
     struct point moment = {0, 0};
     double area = 0;
     for (const struct ring *ring = rings; ring < rings + count; ring++) {

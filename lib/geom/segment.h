@@ -44,6 +44,11 @@ static inline double point_length(struct point a)
     return sqrt(point_dot(a, a));
 }
 
+static inline struct point box_center(struct box box)
+{
+    return (struct point){(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2};
+}
+
 static inline struct box box_union(struct box a, struct box b)
 {
     return (struct box){{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y)},

@@ -7,8 +7,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   find_program(ARM_EMULATOR qemu-aarch64 REQUIRED)
   set(geom ${PROJECT_SOURCE_DIR}/lib/geom)
   file(GLOB sources CONFIGURE_DEPENDS cross/main.c compare_*.c scene.c ${geom}/kernel*.c)
-  list(APPEND sources ${geom}/distance.c ${geom}/edges.c ${geom}/hilbert.c ${geom}/index.c
-       ${geom}/outline.c ${PROJECT_SOURCE_DIR}/lib/base/memory.c)
+  list(APPEND sources ${geom}/box_tree.c ${geom}/distance.c ${geom}/edges.c ${geom}/hilbert.c
+       ${geom}/index.c ${geom}/outline.c ${PROJECT_SOURCE_DIR}/lib/base/memory.c)
   file(GLOB headers CONFIGURE_DEPENDS *.h ${geom}/*.h)
   get_directory_property(options COMPILE_OPTIONS)
   list(FILTER options EXCLUDE REGEX sanitize)

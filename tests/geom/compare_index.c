@@ -127,17 +127,35 @@ static bool check_searches(struct scene *scene)
     return true;
 }
 
+static void set_present(struct scene *scene, struct item *item, bool present)
+{
+    if (present && !item->present)
+        index_add(scene->index, (struct index_entry){item->box, item});
+    if (!present && item->present)
+        index_remove(scene->index, (struct index_entry){item->box, item});
+    item->present = present;
+}
+
 /* Adds and removes until each item is present with this chance. */
 static void churn(struct scene *scene, double share)
 {
-    for (struct item *item = scene->items; item < scene->items + scene->count; item++) {
-        bool present = dice_between(&scene->dice, 0, 1) < share;
-        if (present && !item->present)
-            index_add(scene->index, (struct index_entry){item->box, item});
-        if (!present && item->present)
-            index_remove(scene->index, (struct index_entry){item->box, item});
-        item->present = present;
+    for (struct item *item = scene->items; item < scene->items + scene->count; item++)
+        set_present(scene, item, dice_between(&scene->dice, 0, 1) < share);
+}
+
+/* Each edit must show at once, from every side of the box. */
+static bool check_single_edits(struct scene *scene)
+{
+    for (size_t i = 0; i < scene->count && i < 20; i++) {
+        struct item *item = &scene->items[dice_below(&scene->dice, scene->count)];
+        set_present(scene, item, !item->present);
+        for (int side = 0; side < 4; side++) {
+            struct point p = dice_near(&scene->dice, side % 2 ? item->box.min : item->box.max, 400);
+            if (!check_search(scene, kernel_find(NULL), (struct query){p, p, 50}))
+                return false;
+        }
     }
+    return true;
 }
 
 bool compare_index(unsigned seed)
@@ -162,7 +180,7 @@ bool compare_index(unsigned seed)
     bool good = check_searches(&scene);
     for (size_t i = 0; good && i < COUNT_OF(shares); i++) {
         churn(&scene, shares[i]);
-        good = check_searches(&scene);
+        good = check_searches(&scene) && (scene.count > 1000 || check_single_edits(&scene));
     }
     index_free(scene.index);
     free(scene.hits.found.items);

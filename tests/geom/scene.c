@@ -133,7 +133,7 @@ struct point scene_point(struct dice *dice, const struct outline *outline)
 
 static struct segment edge_of(const struct ring *ring, size_t i)
 {
-    return segment_between(ring->points[i], ring->points[(i + 1) % ring->count]);
+    return segment_between(ring->points[i], ring->points[i + 1 < ring->count ? i + 1 : 0]);
 }
 
 double plain_distance(const struct outline *outline, struct point p)

@@ -1,0 +1,17 @@
+/* Timing several ways of doing one job, on a machine that may be busy with other things. */
+#ifndef TESTS_BENCH_RACE_H
+#define TESTS_BENCH_RACE_H
+
+#include <stddef.h>
+
+struct runner {
+    /* Does the job once. Its result is kept, so that the work cannot be optimised away. */
+    double (*run)(const void *job, const void *way);
+    const void *way;
+    double ns; /* set by race(): thread CPU time for each item, in the best round */
+};
+
+/* The runners take turns, in rounds of about a millisecond each. */
+void race(struct runner *runners, size_t count, const void *job, size_t items);
+
+#endif
