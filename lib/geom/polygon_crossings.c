@@ -111,7 +111,7 @@ static double pairs_after(const struct search *search, struct cell cell, struct 
 static struct piece random_piece(struct search *search, struct cell cell)
 {
     search->random = search->random * 6364136223846793005U + 1442695040888963407U;
-    return cell.pieces[(search->random >> 32) % cell.count];
+    return cell.pieces[((search->random >> 32) * cell.count) >> 32];
 }
 
 /* In turn: along a piece, upright, level, and from one piece to another. */

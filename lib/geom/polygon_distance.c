@@ -102,12 +102,9 @@ double polygon_gap(const struct ring *first, size_t first_count, const struct ri
 static bool winds_around(struct ring ring, struct point p)
 {
     long turns = 0;
-    for (size_t i = 0; i < ring.count; i++) {
-        struct polygon_edge edge = {ring.points[i], ring.points[(i + 1) % ring.count]};
-        int rise = (edge.to.y > p.y) - (edge.from.y > p.y);
-        if (rise != 0 && polygon_edge_side(edge, p) == rise)
-            turns += rise;
-    }
+    for (size_t i = 0; i < ring.count; i++)
+        turns += polygon_edge_turn(
+            (struct polygon_edge){ring.points[i], ring.points[(i + 1) % ring.count]}, p);
     return turns != 0;
 }
 

@@ -68,6 +68,12 @@ int polygon_edge_side(struct polygon_edge edge, struct point p)
     return is_same(p, edge.from) || is_same(p, edge.to) ? 0 : exact_side(edge, p);
 }
 
+int polygon_edge_turn(struct polygon_edge edge, struct point p)
+{
+    int rise = (edge.to.y > p.y) - (edge.from.y > p.y);
+    return rise != 0 && polygon_edge_side(edge, p) == rise ? rise : 0;
+}
+
 static bool spans_meet(double a, double b, double c, double d)
 {
     return lesser(a, b) <= greater(c, d) && lesser(c, d) <= greater(a, b);

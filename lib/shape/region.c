@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/geom/polygon_crossings.h"
-#include "lib/shape/geos.h"
+#include "lib/shape/enclosure.h"
 
 void region_free(struct region *region)
 {
@@ -16,27 +16,12 @@ void region_free(struct region *region)
     *region = (struct region){0};
 }
 
-/* GEOS's default method counts crossings, and so drops what an outline circles twice. */
-static GEOSGeometry *enclosed_by(GEOSContextHandle_t geos, const struct ring *ring)
-{
-    if (ring->count < 3)
-        return GEOSGeom_createEmptyPolygon_r(geos);
-    GEOSMakeValidParams *method = GEOSMakeValidParams_create_r(geos);
-    GEOSMakeValidParams_setMethod_r(geos, method, GEOS_MAKE_VALID_STRUCTURE);
-    GEOSMakeValidParams_setKeepCollapsed_r(geos, method, 0);
-    GEOSGeometry *drawn = geos_polygon(geos, ring, 1);
-    GEOSGeometry *valid = drawn ? GEOSMakeValidWithParams_r(geos, drawn, method) : NULL;
-    geos_destroy(geos, drawn);
-    GEOSMakeValidParams_destroy_r(geos, method);
-    return valid;
-}
-
 static GEOSGeometry *enclosed_by_any(GEOSContextHandle_t geos, const struct ring *rings,
                                      size_t count)
 {
     GEOSGeometry **areas = memory_new(count, sizeof *areas);
     for (size_t i = 0; i < count; i++)
-        areas[i] = enclosed_by(geos, &rings[i]);
+        areas[i] = enclosure_of(geos, rings[i]);
     GEOSGeometry *united = geos_unite(geos, areas, count);
     free(areas);
     return united;
@@ -56,7 +41,7 @@ bool region_repair(const struct ring *rings, size_t count, struct region *region
     if (!polygon_self_crossings(rings, count, count_down, &allowed))
         return false;
     GEOSContextHandle_t geos = GEOS_init_r();
-    GEOSGeometry *area = enclosed_by(geos, &rings[0]);
+    GEOSGeometry *area = enclosure_of(geos, rings[0]);
     if (count > 1)
         area = geos_subtract(geos, area, enclosed_by_any(geos, rings + 1, count - 1));
     bool done = geos_to_region(geos, area, region);

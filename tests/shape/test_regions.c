@@ -45,6 +45,31 @@ START_TEST(repair_keeps_all_that_is_wound_around)
 }
 END_TEST
 
+/* Tenths are inexact, so edges that would retrace or meet each other miss by a rounding error. */
+START_TEST(repair_keeps_area_where_edges_nearly_coincide)
+{
+    uint64_t seed = _i;
+    for (int round = 0; round < 40; round++) {
+        struct point points[30], origin = {round % 2 * 650000.0, 0};
+        for (size_t i = 0; i < COUNT_OF(points); i++) {
+            points[i].x = origin.x + 0.1 * (double)random_below(&seed, 12);
+            points[i].y = 0.1 * (double)random_below(&seed, 12);
+        }
+        picket_polygon *outline = polygon_from_ring((struct ring){points, COUNT_OF(points)});
+        picket_region *region = NULL;
+        ASSERT_OK(picket_polygon_repair(outline, NULL, 0, &region));
+        for (int i = 0; i < 100; i++) {
+            struct point p = random_point(&seed, 0, 1.1);
+            p.x += origin.x;
+            if (sample_region_holds(region, p) != (sample_turns(outline, p) != 0))
+                ck_abort_msg("round %d: wrong at %.10g, %g", round, p.x, p.y);
+        }
+        picket_region_free(region);
+        picket_polygon_free(outline);
+    }
+}
+END_TEST
+
 START_TEST(repair_refuses_a_line_and_a_hopeless_tangle)
 {
     uint64_t seed = 1;
@@ -125,6 +150,7 @@ TEST_CASE(regions)
 {
     tcase_add_test(tests, repair_keeps_both_halves_of_a_bow_tie);
     tcase_add_loop_test(tests, repair_keeps_all_that_is_wound_around, 0, 4);
+    tcase_add_loop_test(tests, repair_keeps_area_where_edges_nearly_coincide, 0, 2);
     tcase_add_test(tests, repair_refuses_a_line_and_a_hopeless_tangle);
     tcase_add_test(tests, union_fills_holes_and_refuses_what_is_apart);
     ADD_TABLE_TEST(tests, a_concave_outline_grows_with_each_corner, grown_ells);
