@@ -92,12 +92,11 @@ struct region band_region(const struct zone *zone, enum band_style style)
     return band;
 }
 
-int band_decimals(const struct zone *zone)
+int band_decimals(struct box box, double width)
 {
-    struct box box = outline_box(zone->outline);
     double finest = fmin(box.max.x - box.min.x, box.max.y - box.min.y);
-    if (zone->ring > 0)
-        finest = fmin(finest, zone->ring);
+    if (width > 0)
+        finest = fmin(finest, width);
     return (int)fmin(fmax(ceil(4 - log10(finest)), 2), 12);
 }
 
@@ -119,8 +118,10 @@ static struct value ring_to_value(struct ring ring, int decimals, struct arena *
 }
 
 /* Frees the region. */
-static struct value region_to_value(struct region region, int decimals, struct arena *arena)
+static struct value region_to_value(struct region region, const struct zone *zone,
+                                    struct arena *arena)
 {
+    int decimals = band_decimals(outline_box(zone->outline), zone->ring);
     struct value polygons = value_new_list(arena, region.count);
     for (size_t i = 0; i < region.count; i++) {
         struct part part = region.parts[i];
@@ -134,10 +135,10 @@ static struct value region_to_value(struct region region, int decimals, struct a
 
 struct value band_to_value(const struct zone *zone, enum band_style style, struct arena *arena)
 {
-    return region_to_value(band_region(zone, style), band_decimals(zone), arena);
+    return region_to_value(band_region(zone, style), zone, arena);
 }
 
 struct value band_zone_to_value(const struct zone *zone, struct arena *arena)
 {
-    return region_to_value(band_zone_region(zone), band_decimals(zone), arena);
+    return region_to_value(band_zone_region(zone), zone, arena);
 }

@@ -23,13 +23,13 @@ struct region band_zone_region(const struct zone *zone);
 
 /* Those two as a list of polygons, each a list of rings, each a list of [x, y]. The outer ring is
  * first and counter-clockwise, holes are clockwise, and no ring repeats its first point. Numbers
- * are rounded to band_decimals(). */
+ * are rounded to band_decimals() of the zone's box and `ring`. */
 struct value band_to_value(const struct zone *zone, enum band_style style, struct arena *arena);
 struct value band_zone_to_value(const struct zone *zone, struct arena *arena);
 
-/* Decimal places that keep points worked out for a zone within 0.01% of its narrower side and of
- * its `ring`: at least 2, and at most 12. */
-int band_decimals(const struct zone *zone);
+/* Decimal places that keep points within 0.01% of the box's narrower side, and of `width` unless
+ * that is 0: at least 2, and at most 12. */
+int band_decimals(struct box box, double width);
 
 /* Rounds to `decimals` places, and never to -0. */
 double band_round(double number, int decimals);
