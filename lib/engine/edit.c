@@ -12,7 +12,7 @@ enum { RELATION_BYTES = 2048 };
 /* What one zone is about to become. */
 struct proposal {
     const char *id;
-    struct patch current, lasting;
+    struct patch current, lasting, fresh;
     struct zone *zone;
 };
 
@@ -21,15 +21,21 @@ static struct patch copy_patch(const struct patch *patch)
     return patch_new(patch->hides_file, &patch->fields);
 }
 
-void edit_assign(struct engine *engine, struct zone_override *override, struct patch current,
-                 struct patch lasting)
+static void replace_patch(struct engine *engine, struct patch *patch, struct patch by)
 {
-    engine->edit_bytes += current.bytes + lasting.bytes;
-    engine->edit_bytes -= override->current.bytes + override->lasting.bytes;
-    patch_free(&override->current);
-    patch_free(&override->lasting);
-    override->current = current;
-    override->lasting = lasting;
+    engine->edit_bytes += by.bytes - patch->bytes;
+    patch_free(patch);
+    *patch = by;
+}
+
+void edit_assign(struct engine *engine, struct zone_override *override, struct patch current,
+                 struct patch lasting, struct patch fresh)
+{
+    if (patch_is_empty(&current) && patch_is_empty(&lasting))
+        patch_free(&fresh);
+    replace_patch(engine, &override->current, current);
+    replace_patch(engine, &override->lasting, lasting);
+    replace_patch(engine, &override->fresh, fresh);
 }
 
 struct zone *edit_rebuild(const struct layout *layout, const struct zone_override *override)
@@ -56,7 +62,7 @@ static void enact(struct revision *revision, const struct proposal *proposal)
     struct layout *layout = &world->layout;
     const struct zone *old = layout_zone(layout, proposal->id);
     struct zone_override *override = layout_override_zone(layout, text_of(proposal->id));
-    edit_assign(world->engine, override, proposal->current, proposal->lasting);
+    edit_assign(world->engine, override, proposal->current, proposal->lasting, proposal->fresh);
     override->made_offline = !world->is_online;
     struct zone *retired = layout_install(layout, override, proposal->zone);
     revision_replace(revision, old, layout_zone(layout, proposal->id));
@@ -114,10 +120,11 @@ static void enact_all(struct world *world, const char *action, const struct prop
 }
 
 /* Leaves errors in `problems` if the zone would not be valid. */
-static void propose(const struct layout *layout, const struct zone_draft *draft, bool transient,
+static void propose(const struct world *world, const struct zone_draft *draft, bool transient,
                     struct proposal *proposal, struct problems *problems)
 {
     static const struct zone_override none;
+    const struct layout *layout = &world->layout;
     const struct zone_override *old = map_find(&layout->zones, text_of(proposal->id));
     old = old ? old : &none;
     /* A zone that is not in force starts afresh: nothing dormant comes back with it. */
@@ -126,6 +133,9 @@ static void propose(const struct layout *layout, const struct zone_draft *draft,
     proposal->current = patch_merge(is_new ? &blank : &old->current, draft);
     proposal->lasting =
         transient ? copy_patch(&old->lasting) : patch_merge(is_new ? &blank : &old->lasting, draft);
+    const struct patch *fresh = old->made_offline ? &old->fresh : &old->lasting;
+    if (!world->is_online)
+        proposal->fresh = patch_merge(is_new ? &blank : fresh, draft);
     proposal->zone = patch_build(&proposal->current, proposal->id, layout->file, problems);
     if (proposal->current.fields.count == 0) {
         zone_free(proposal->zone);
@@ -159,10 +169,10 @@ static enum outcome propose_all(const struct world *world, const struct value *z
         }
         proposals[i].id = id.data;
         map_add(&seen, &proposals[i]);
-        propose(&world->layout, &draft, transient, &proposals[i], problems);
+        propose(world, &draft, transient, &proposals[i], problems);
         const struct zone_override *old = map_find(&world->layout.zones, id);
-        bytes += proposals[i].current.bytes + proposals[i].lasting.bytes;
-        bytes -= old ? old->current.bytes + old->lasting.bytes : 0;
+        bytes += proposals[i].current.bytes + proposals[i].lasting.bytes + proposals[i].fresh.bytes;
+        bytes -= old ? old->current.bytes + old->lasting.bytes + old->fresh.bytes : 0;
         edits += !old;
     }
     map_free(&seen);
@@ -188,6 +198,7 @@ enum outcome engine_set_zones(struct engine *engine, const char *name, const str
     for (size_t i = 0; outcome != OUTCOME_DONE && i < count; i++) {
         patch_free(&proposals[i].current);
         patch_free(&proposals[i].lasting);
+        patch_free(&proposals[i].fresh);
         zone_free(proposals[i].zone);
     }
     free(proposals);
@@ -207,6 +218,8 @@ static enum outcome delete_zone(struct world *world, const char *id, bool transi
     struct proposal proposal = {.id = id, .current = patch_new(in_file, NULL)};
     if (!transient || old)
         proposal.lasting = copy_patch(transient ? &old->lasting : &proposal.current);
+    if (!world->is_online)
+        proposal.fresh = copy_patch(&proposal.current);
     enact_all(world, "zone.delete", &proposal, 1, transient, now);
     return OUTCOME_DONE;
 }
@@ -275,12 +288,14 @@ void edit_drop(struct world *world, enum edit_drop which)
     bool changed = false;
     LIST_EACH(link, &layout->all_zones) {
         struct zone_override *override = OWNER_OF(link, struct zone_override, in_layout);
-        if (which != DROP_ALL && patch_equal(&override->current, &override->lasting))
+        bool is_spared = which == DROP_TRANSIENT_FROM_ONLINE && override->made_offline;
+        const struct patch *lasting = which == DROP_ALL ? &(struct patch){0} : &override->lasting;
+        const struct patch *kept = is_spared ? &override->fresh : lasting;
+        if (which != DROP_ALL && patch_equal(&override->current, kept))
             continue;
-        if (which == DROP_TRANSIENT_FROM_ONLINE && override->made_offline)
-            continue;
-        const struct patch *kept = which == DROP_ALL ? &(struct patch){0} : &override->lasting;
-        edit_assign(world->engine, override, copy_patch(kept), copy_patch(kept));
+        edit_assign(world->engine, override, copy_patch(kept), copy_patch(lasting),
+                    (struct patch){0});
+        override->made_offline = false;
         zone_free(layout_install(layout, override, edit_rebuild(layout, override)));
         persist_zone_edit(world, override);
         layout_tidy_zone(layout, override);
@@ -303,8 +318,11 @@ void edit_drop(struct world *world, enum edit_drop which)
 
 void edit_mark_online(struct world *world)
 {
-    LIST_EACH(link, &world->layout.all_zones)
-        OWNER_OF(link, struct zone_override, in_layout)->made_offline = false;
+    LIST_EACH(link, &world->layout.all_zones) {
+        struct zone_override *override = OWNER_OF(link, struct zone_override, in_layout);
+        override->made_offline = false;
+        replace_patch(world->engine, &override->fresh, (struct patch){0});
+    }
     LIST_EACH(link, &world->layout.all_relations)
         OWNER_OF(link, struct relation_override, in_layout)->made_offline = false;
 }

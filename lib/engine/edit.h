@@ -21,7 +21,7 @@ void edit_mark_online(struct world *world);
 
 /* Replaces the override's patches, taking them over. */
 void edit_assign(struct engine *engine, struct zone_override *override, struct patch current,
-                 struct patch lasting);
+                 struct patch lasting, struct patch fresh);
 void edit_assign_relation(struct engine *engine, struct relation_override *override,
                           enum relation current, enum relation lasting);
 

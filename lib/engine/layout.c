@@ -32,6 +32,7 @@ void layout_free(struct layout *layout)
         struct zone_override *override = OWNER_OF(link, struct zone_override, in_layout);
         patch_free(&override->current);
         patch_free(&override->lasting);
+        patch_free(&override->fresh);
         zone_free(override->zone);
         free(override);
     }

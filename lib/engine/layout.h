@@ -12,9 +12,10 @@
 struct zone_override {
     struct link in_layout;
     struct patch current, lasting;
-    struct zone *zone; /* what `current` makes; NULL if that is deleted or lies dormant */
-    uint64_t order;    /* for a zone that the file lacks */
-    bool made_offline; /* changed since the world was last online */
+    struct patch fresh; /* where `made_offline`: `lasting` with every change made since */
+    struct zone *zone;  /* what `current` makes; NULL if that is deleted or lies dormant */
+    uint64_t order;     /* for a zone that the file lacks */
+    bool made_offline;  /* changed since the world was last online */
     char id[];
 };
 

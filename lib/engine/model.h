@@ -78,7 +78,7 @@ struct world {
     struct link by_activity; /* among the engine's online or forgettable worlds, or neither */
     struct layout layout;
 
-    bool is_online;
+    bool is_online, was_online;
     bool is_restored;    /* timers start again with its next batch */
     bool has_other_file; /* while restoring: than it had when it was stored */
     bool was_entered;    /* someone has been in a zone or its band */

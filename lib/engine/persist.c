@@ -12,6 +12,7 @@ static void write_select(struct buffer *out, const struct world *world)
 static void write_world(struct buffer *out, const struct world *world)
 {
     record_byte(out, RECORD_WORLD);
+    record_byte(out, world->was_online);
     record_byte(out, world->is_online);
     record_byte(out, world->was_entered);
     record_byte(out, world->clock);
@@ -21,7 +22,8 @@ static void write_world(struct buffer *out, const struct world *world)
     record_text(out, buffer_text(&world->previous_run));
 }
 
-static void write_entity(struct buffer *out, const struct entity *entity)
+/* Without a world to measure in, each distance is that of the last event. */
+static void write_entity(struct buffer *out, const struct entity *entity, const struct world *world)
 {
     record_byte(out, RECORD_ENTITY);
     record_text(out, entity_key(entity));
@@ -36,7 +38,9 @@ static void write_entity(struct buffer *out, const struct entity *entity)
         record_byte(out, presence->level);
         record_byte(out, presence->relation);
         record_byte(out, presence->standing);
-        buffer_append(out, &presence->distance, 4);
+        float distance = world ? (float)entity_distance(world, entity, presence->post->zone)
+                               : presence->distance;
+        buffer_append(out, &distance, 4);
     }
     record_text(out, (struct text){0});
 }
@@ -59,15 +63,20 @@ static void write_post(struct buffer *out, const struct post *post)
     }
 }
 
+static void write_patch(struct buffer *out, const struct patch *patch)
+{
+    record_byte(out, patch->hides_file);
+    record_value(out, &patch->fields);
+}
+
 static void write_zone_edit(struct buffer *out, const struct zone_override *override)
 {
     record_byte(out, RECORD_ZONE);
     record_text(out, text_of(override->id));
     record_byte(out, override->made_offline);
-    record_byte(out, override->current.hides_file);
-    record_value(out, &override->current.fields);
-    record_byte(out, override->lasting.hides_file);
-    record_value(out, &override->lasting.fields);
+    write_patch(out, &override->current);
+    write_patch(out, &override->lasting);
+    write_patch(out, &override->fresh);
 }
 
 static void write_relation_edit(struct buffer *out, const struct relation_override *override)
@@ -104,7 +113,7 @@ void persist_entity(struct world *world, const struct entity *entity)
         record_byte(out, RECORD_FORGET);
         record_text(out, entity_key(entity));
     } else if (out) {
-        write_entity(out, entity);
+        write_entity(out, entity, NULL);
     }
 }
 
@@ -159,7 +168,7 @@ void persist_snapshot(const struct engine *engine, bool is_final, struct buffer 
         LIST_EACH(link, &world->by_report) {
             const struct entity *entity = OWNER_OF(link, struct entity, by_report);
             if (is_final || !list_is_empty(&entity->presences))
-                write_entity(out, entity);
+                write_entity(out, entity, world);
         }
     }
 }

@@ -11,13 +11,14 @@
 #include "lib/base/value.h"
 
 enum record_tag {
-    RECORD_SELECT = 'S',   /* name: the world that the next records are about */
-    RECORD_WORLD = 'W',    /* online, entered, clock, time, zone file digest, run, previous run */
+    RECORD_SELECT = 'S', /* name: the world that the next records are about */
+    RECORD_WORLD =
+        'W', /* was online, online, entered, clock, time, zone file digest, run, previous run */
     RECORD_ENTITY = 'E',   /* id, faction, kind, label, has height, three coordinates, then for each
                               presence: zone, level, relation, standing, distance; then no zone */
     RECORD_FORGET = 'F',   /* id: an entity that is in no zone */
     RECORD_POST = 'P',     /* zone, owner, name, episode, breached, count and pairs of meta */
-    RECORD_ZONE = 'Z',     /* id, made offline, then current and lasting: hides file, fields */
+    RECORD_ZONE = 'Z',     /* id, made offline, then current, lasting, fresh: hides file, fields */
     RECORD_RELATION = 'R', /* owner, faction, made offline, current, lasting */
 };
 

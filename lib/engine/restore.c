@@ -19,9 +19,16 @@ struct restorer {
     struct arena stand_ins;
 };
 
+static struct text read_utf8(struct restorer *restorer, size_t size_max)
+{
+    struct text text = record_read_text(&restorer->in, size_max);
+    restorer->in.failed |= !text_is_utf8(text);
+    return text;
+}
+
 static struct text read_name(struct restorer *restorer)
 {
-    return record_read_text(&restorer->in, TEXT_NAME_MAX);
+    return read_utf8(restorer, TEXT_NAME_MAX);
 }
 
 static struct text read_required_name(struct restorer *restorer)
@@ -51,7 +58,8 @@ static void read_world(struct restorer *restorer)
 {
     struct record_reader *in = &restorer->in;
     struct world *world = restorer->world;
-    bool is_online = record_read_byte(in, 1);
+    world->was_online = record_read_byte(in, 1);
+    bool is_online = record_read_byte(in, world->was_online);
     if (is_online && !world->is_online)
         edit_mark_online(world);
     restorer->engine->online_count -= world->is_online;
@@ -62,13 +70,14 @@ static void read_world(struct restorer *restorer)
     world->was_entered = record_read_byte(in, 1);
     world->clock = record_read_byte(in, WORLD_CLOCK_OWN);
     record_read(in, &world->time, 8);
+    in->failed |= !isfinite(world->time);
     world->origin = restorer->now - world->time;
     uint64_t digest = 0;
     record_read(in, &digest, 8);
     world->has_other_file = digest != world->layout.file->digest;
     world->run.size = world->previous_run.size = 0;
-    buffer_append_text(&world->run, read_name(restorer));
-    buffer_append_text(&world->previous_run, read_name(restorer));
+    buffer_append_text(&world->run, record_read_text(in, TEXT_NAME_MAX));
+    buffer_append_text(&world->previous_run, record_read_text(in, TEXT_NAME_MAX));
 }
 
 static struct post *post_named(struct restorer *restorer, struct text id)
@@ -93,15 +102,15 @@ static void read_post(struct restorer *restorer)
     restorer->engine->alarm_count -= post->episode != 0;
     record_read(in, &post->episode, 8);
     restorer->engine->alarm_count += post->episode != 0;
-    post->is_breached = record_read_byte(in, 1);
+    post->is_breached = record_read_byte(in, post->episode != 0);
     uint32_t count = 0;
     record_read(in, &count, 4);
     in->failed |= count > in->rest.size;
     stand_in->meta_count = in->failed ? 0 : count;
     stand_in->meta = arena_take(&restorer->stand_ins, stand_in->meta_count, sizeof *stand_in->meta);
     for (size_t i = 0; i < stand_in->meta_count; i++) {
-        stand_in->meta[i].key = keep(restorer, record_read_text(in, UINT32_MAX));
-        stand_in->meta[i].value = keep(restorer, record_read_text(in, UINT32_MAX));
+        stand_in->meta[i].key = keep(restorer, read_name(restorer));
+        stand_in->meta[i].value = keep(restorer, read_utf8(restorer, UINT32_MAX));
     }
 }
 
@@ -109,10 +118,34 @@ static void read_post(struct restorer *restorer)
 static struct text forget_entity(struct restorer *restorer)
 {
     struct text id = read_name(restorer);
+    restorer->in.failed |= id.size == 0;
     struct entity *entity = map_find(&restorer->world->entities, id);
     if (entity)
         entity_free(restorer->world, entity);
     return id;
+}
+
+static void read_presence(struct restorer *restorer, struct entity *entity, struct text id)
+{
+    struct record_reader *in = &restorer->in;
+    in->failed |= !text_is_name(id);
+    if (in->failed)
+        return;
+    struct post *post = post_named(restorer, id);
+    /* Presences join the ends of the lists, so that is where a repeated one would be. */
+    for (enum standing standing = 0; standing < STANDING_COUNT; standing++) {
+        struct link *list = &post->present[standing];
+        in->failed |= !list_is_empty(list) &&
+                      OWNER_OF(list->previous, struct presence, in_post)->entity == entity;
+    }
+    struct presence *presence = presence_new(restorer->world, entity, post);
+    enum level level = record_read_byte(in, LEVEL_INSIDE);
+    presence->relation = (uint8_t)record_read_byte(in, RELATION_ENEMY);
+    in->failed |= level == LEVEL_OUTSIDE || presence->relation == RELATION_UNSTATED;
+    presence_set(restorer->world, presence, level, record_read_byte(in, STANDING_INTRUDER));
+    /* An intruder has dwelt long enough, whatever the dwell is now. */
+    presence->since = -INFINITY;
+    record_read(in, &presence->distance, 4);
 }
 
 static void read_entity(struct restorer *restorer)
@@ -131,18 +164,13 @@ static void read_entity(struct restorer *restorer)
                       .label_size = (uint8_t)label.size,
                       .has_height = record_read_byte(in, 1)};
     record_read(in, row.pos, sizeof row.pos);
+    for (size_t axis = 0; axis < COUNT_OF(row.pos); axis++)
+        in->failed |= !(fabs(row.pos[axis]) <= COORDINATE_MAX);
     entity_update(world, entity, &row);
     memcpy(entity->anchor, entity->pos, sizeof entity->anchor);
     entity->is_restored = true;
-    for (struct text id = read_name(restorer); id.size; id = read_name(restorer)) {
-        struct presence *presence = presence_new(world, entity, post_named(restorer, id));
-        enum level level = record_read_byte(in, LEVEL_INSIDE);
-        presence->relation = (uint8_t)record_read_byte(in, RELATION_ENEMY);
-        presence_set(world, presence, level, record_read_byte(in, STANDING_INTRUDER));
-        /* An intruder has dwelt long enough, whatever the dwell is now. */
-        presence->since = -INFINITY;
-        record_read(in, &presence->distance, 4);
-    }
+    for (struct text id = read_name(restorer); id.size; id = read_name(restorer))
+        read_presence(restorer, entity, id);
 }
 
 static struct patch read_patch(struct restorer *restorer)
@@ -161,7 +189,8 @@ static void read_zone_edit(struct restorer *restorer)
     struct zone_override *override = layout_override_zone(layout, read_required_name(restorer));
     override->made_offline = record_read_byte(&restorer->in, 1);
     struct patch current = read_patch(restorer);
-    edit_assign(restorer->engine, override, current, read_patch(restorer));
+    struct patch lasting = read_patch(restorer);
+    edit_assign(restorer->engine, override, current, lasting, read_patch(restorer));
     layout_tidy_zone(layout, override);
 }
 
@@ -210,12 +239,25 @@ static void read_record(struct restorer *restorer)
     }
 }
 
+/* Nothing would ever end a presence or an alarm in a world that is offline or has no clock. */
+static bool is_stranded(const struct world *world)
+{
+    if (world->is_online && world->clock != WORLD_CLOCK_UNSET)
+        return false;
+    LIST_EACH(link, &world->all_posts)
+        if (OWNER_OF(link, struct post, in_world)->episode)
+            return true;
+    return world->entities.count > 0 || world->clock != WORLD_CLOCK_UNSET;
+}
+
 bool restore_engine(struct engine *engine, struct text records, uint64_t seq, double now)
 {
     struct restorer restorer = {.in.rest = records, .engine = engine, .now = now};
     engine->seq = seq;
     while (restorer.in.rest.size && !restorer.in.failed)
         read_record(&restorer);
+    LIST_EACH(link, &engine->all_worlds)
+        restorer.in.failed |= is_stranded(OWNER_OF(link, struct world, in_engine));
     LIST_EACH(link, &engine->all_worlds) {
         struct world *world = OWNER_OF(link, struct world, in_engine);
         if (restorer.in.failed) {

@@ -43,8 +43,9 @@ static enum outcome check_batch(const struct world *world, const struct batch *b
 static void follow_run(struct world *world, const struct batch *batch)
 {
     if (starts_mission(world, batch)) {
+        if (world->is_online)
+            world_empty(world, REASON_RESET);
         /* A game that was offline may have made its new mission's edits before its first batch. */
-        world_empty(world, REASON_RESET);
         edit_drop(world, world->is_online ? DROP_TRANSIENT : DROP_TRANSIENT_FROM_ONLINE);
     }
     if (has_other_run(world, batch)) {

@@ -250,7 +250,8 @@ static void conclude(struct world *world, struct survey *survey, struct look *lo
     memcpy(entity->anchor, entity->pos, sizeof entity->anchor);
     clearance = clearance > LEVEL_SLACK ? clearance - LEVEL_SLACK : 0;
     entity->clearance_squared = move->fault || look->clearance < 0 ? -1 : clearance * clearance;
-    if (row && cause.new_terms && !list_is_empty(&entity->presences))
+    /* After an edit too: the position stored may not have this level in the zones as they are. */
+    if (cause.new_terms && !list_is_empty(&entity->presences))
         entity_mark_unsaved(world, entity);
     if (look->count && (events || cause.new_terms))
         presence_apply(world, entity, sightings, look->count, cause);

@@ -36,14 +36,27 @@ struct world *world_acquire(struct engine *engine, const char *name)
     return file ? world_new(engine, text_of(name), file) : NULL;
 }
 
+static void make_forgettable(struct world *world)
+{
+    struct link *forgettable = &world->engine->forgettable;
+    list_insert(forgettable, &world->by_activity);
+    size_t count = 0;
+    LIST_EACH(link, forgettable)
+        count++;
+    if (count > FORGETTABLE_WORLDS_MAX)
+        world_free(OWNER_OF(forgettable->next, struct world, by_activity));
+}
+
 void world_release(struct world *world)
 {
     if (world->is_online)
         return;
     if (layout_has_edits(&world->layout))
         list_remove(&world->by_activity);
-    else if (list_is_empty(&world->by_activity))
+    else if (!world->was_online)
         world_free(world);
+    else if (list_is_empty(&world->by_activity))
+        make_forgettable(world);
 }
 
 void world_free(struct world *world)
@@ -96,7 +109,7 @@ void world_emit(struct world *world, struct event *event)
 void world_mark_heard(struct world *world, double now)
 {
     world->engine->online_count += !world->is_online;
-    world->is_online = true;
+    world->is_online = world->was_online = true;
     world->last_batch = now;
     list_move(&world->engine->online, &world->by_activity);
 }
@@ -136,15 +149,6 @@ void world_drop_overdue(struct world *world)
         entity_drop(world, entity, REASON_TIMEOUT);
 }
 
-static void forget_oldest(struct engine *engine)
-{
-    size_t count = 0;
-    LIST_EACH(link, &engine->forgettable)
-        count++;
-    if (count > FORGETTABLE_WORLDS_MAX)
-        world_free(OWNER_OF(engine->forgettable.next, struct world, by_activity));
-}
-
 static void go_offline(struct world *world)
 {
     struct engine *engine = world->engine;
@@ -153,10 +157,8 @@ static void go_offline(struct world *world)
     world->is_online = false;
     engine->online_count--;
     world_end_step(world);
-    list_move(&engine->forgettable, &world->by_activity);
-    if (layout_has_edits(&world->layout))
-        list_remove(&world->by_activity);
-    forget_oldest(engine);
+    list_remove(&world->by_activity);
+    world_release(world);
 }
 
 void world_tick(struct world *world, double now)

@@ -11,7 +11,8 @@ struct world *world_acquire(struct engine *engine, const char *name);
 /* Adds an offline world, whose name must be new. */
 struct world *world_new(struct engine *engine, struct text name, const struct zone_file *file);
 
-/* Frees the world if it has never been online and has no edits. */
+/* An offline world without edits is freed if it has never been online. Otherwise it is kept to be
+ * shown, and the oldest such world may be freed instead. */
 void world_release(struct world *world);
 
 /* Frees it whatever it holds, without events. */
