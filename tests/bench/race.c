@@ -15,10 +15,9 @@ static double thread_ns(void)
 
 static double ns_each_run(const struct runner *runner, const void *job, int runs)
 {
-    volatile double result = 0;
     double start = thread_ns();
     for (int i = 0; i < runs; i++)
-        result += runner->run(job, runner->way);
+        runner->run(job, runner->way);
     return (thread_ns() - start) / runs;
 }
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 struct runner {
-    /* Does the job once. Its result is kept, so that the work cannot be optimised away. */
+    /* Does the job once. Returning a sum of its answers keeps them from being optimised away. */
     double (*run)(const void *job, const void *way);
     const void *way;
     double ns; /* set by race(): thread CPU time for each item, in the best round */
