@@ -5,6 +5,8 @@
 
 #define CELL 4
 #define TAKEN UINT8_MAX
+/* Labels on more than this share of the map would hide what they name. */
+#define COVERED_MAX 0.1
 /* Places are tried on a grid inside a zone, and in each direction at several gaps around it. */
 #define INSIDE_STEPS 3
 #define DIRECTIONS 16
@@ -14,12 +16,13 @@
 /* What each further gap, and each step away from a zone's middle, costs. */
 #define GAP_COST 60
 #define OFF_CENTER_COST 2
-#define LEADER_COST 20
+#define LEADER_COST 10
 
 struct labels labels_new(const struct canvas *canvas)
 {
     int columns = (int)(canvas->width / CELL) + 1, rows = (int)(canvas->height / CELL) + 1;
-    return (struct labels){canvas, memory_new((size_t)columns, (size_t)rows), columns, rows};
+    return (struct labels){canvas, memory_new((size_t)columns, (size_t)rows), columns, rows,
+                           COVERED_MAX * canvas->width * canvas->height};
 }
 
 void labels_free(struct labels *labels)
@@ -206,6 +209,8 @@ static void try_around(struct placing *placing, struct point middle, double ring
 bool labels_place(struct labels *labels, const struct outline *outline, double ring,
                   struct point size, struct label *label)
 {
+    if (size.x * size.y > labels->room)
+        return false;
     const struct canvas *canvas = labels->canvas;
     struct box box = canvas_box(canvas, outline_box(outline));
     struct placing placing = {
@@ -226,6 +231,7 @@ bool labels_place(struct labels *labels, const struct outline *outline, double r
     if (isinf(placing.least))
         return false;
     raise_cost(labels, placing.best.box, TAKEN);
+    labels->room -= size.x * size.y;
     *label = placing.best;
     return true;
 }

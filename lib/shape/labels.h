@@ -11,6 +11,7 @@ struct labels {
     const struct canvas *canvas;
     uint8_t *costs;
     int columns, rows;
+    double room; /* the area that further labels may cover */
 };
 
 enum label_cost { LABEL_OVER_BAND = 1, LABEL_OVER_ZONE = 6, LABEL_OVER_MARK = 40 };
@@ -30,7 +31,7 @@ void labels_shun_box(struct labels *labels, struct box box, enum label_cost cost
 void labels_shun_edges(struct labels *labels, struct region region, enum label_cost cost);
 
 /* Takes the best free place for a label of `size`: inside the outline, or else around it and its
- * band of `ring`. Returns false if there is none. */
+ * band of `ring`. Returns false if there is none, or labels cover enough of the map. */
 bool labels_place(struct labels *labels, const struct outline *outline, double ring,
                   struct point size, struct label *label);
 

@@ -42,9 +42,10 @@ struct tracks {
 struct tracks tracks_new(const struct zone_file *file, const struct canvas *canvas);
 void tracks_free(struct tracks *tracks);
 
-/* Give the events of a step first, and then its batch. Only alarms and breaches are kept. */
+/* Give the events of a step first, and then its batch, with the name of its world. Of the
+ * events, only alarms and breaches are kept. */
 void tracks_add_event(struct tracks *tracks, const struct event *event);
-void tracks_add_batch(struct tracks *tracks, const char *world, const struct batch *batch,
+void tracks_add_batch(struct tracks *tracks, const char *name, const struct batch *batch,
                       double time);
 
 #endif

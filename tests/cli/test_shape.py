@@ -48,7 +48,7 @@ def pasted(operation, file, *words):
     assert done.returncode == 0, done.stderr
     result = file.with_name("result.yaml")
     result.write_text(HEAD + done.stdout)
-    assert picket("draw", result).returncode == 0
+    assert picket("check", result).returncode == 0
     return yaml.safe_load(done.stdout), shape("info", result)["zones"]
 
 

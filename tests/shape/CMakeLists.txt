@@ -1,1 +1,1 @@
-picket_suite(shape picket_shape picket_formats)
+picket_suite(shape picket_shape picket_formats Threads::Threads)

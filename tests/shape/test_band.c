@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include "lib/formats/json.h"
 #include "lib/shape/band.h"
 #include "tests/shape/samples.h"
@@ -83,10 +85,42 @@ START_TEST(an_outline_is_rounded_and_wound_for_drawing)
 }
 END_TEST
 
+/* Returns the band as JSON, to be freed. */
+static void *draw_band(void *zone)
+{
+    struct arena arena = {0};
+    struct buffer json = {0};
+    struct value band = band_to_value(zone, BAND_ROUND, &arena);
+    json_append(&json, &band);
+    buffer_string(&json);
+    arena_free(&arena);
+    return json.data;
+}
+
+START_TEST(threads_draw_the_same_band)
+{
+    uint64_t seed = 1;
+    struct zone zone = zone_of(sample_star(&seed, 400, (struct point){0, 0}, 400), NULL, 30);
+    char *alone = draw_band(&zone);
+    pthread_t threads[4];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, draw_band, &zone), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        void *json = NULL;
+        pthread_join(threads[i], &json);
+        ck_assert(strlen(alone) > 1000 && strcmp(json, alone) == 0);
+        free(json);
+    }
+    free(alone);
+    outline_free(zone.outline);
+}
+END_TEST
+
 TEST_CASE(band)
 {
     tcase_add_loop_test(tests, the_band_lies_at_the_distance_that_decides, 0, 9);
     tcase_add_test(tests, a_circle_has_a_band_in_both_styles);
     tcase_add_test(tests, a_hole_closes_when_the_band_fills_it);
+    tcase_add_test(tests, threads_draw_the_same_band);
     tcase_add_test(tests, an_outline_is_rounded_and_wound_for_drawing);
 }

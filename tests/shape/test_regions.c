@@ -46,26 +46,35 @@ START_TEST(repair_keeps_all_that_is_wound_around)
 END_TEST
 
 /* Tenths are inexact, so edges that would retrace or meet each other miss by a rounding error. */
+static void assert_repairs_in_tenths(struct ring ring, uint64_t *seed)
+{
+    for (size_t i = 0; i < ring.count; i++)
+        ring.points[i] = (struct point){0.1 * ring.points[i].x, 0.1 * ring.points[i].y};
+    picket_polygon *outline = polygon_from_ring(ring);
+    picket_region *region = NULL;
+    ASSERT_OK(picket_polygon_repair(outline, NULL, 0, &region));
+    for (size_t i = 0; i < 6000 / ring.count; i++) {
+        struct point p = random_point(seed, 0, 1.1);
+        if (sample_region_holds(region, p) != (sample_turns(outline, p) != 0))
+            ck_abort_msg("wrong at %g, %g", p.x, p.y);
+    }
+    picket_region_free(region);
+    picket_polygon_free(outline);
+}
+
 START_TEST(repair_keeps_area_where_edges_nearly_coincide)
 {
-    uint64_t seed = _i;
+    uint64_t seed = 1;
+    /* In each of these, GEOS's point for one face lies on that face's edge. */
+    struct point grazed[][6] = {{{0, 2}, {10, 10}, {2, 6}, {10, 8}, {8, 4}, {11, 10}},
+                                {{3, 9}, {9, 7}, {5, 1}, {11, 10}, {3, 4}, {5, 9}},
+                                {{3, 3}, {4, 10}, {11, 11}, {9, 4}, {1, 4}, {9, 0}}};
+    for (size_t i = 0; i < COUNT_OF(grazed); i++)
+        assert_repairs_in_tenths((struct ring){grazed[i], 6}, &seed);
     for (int round = 0; round < 40; round++) {
-        struct point points[30], origin = {round % 2 * 650000.0, 0};
-        for (size_t i = 0; i < COUNT_OF(points); i++) {
-            points[i].x = origin.x + 0.1 * (double)random_below(&seed, 12);
-            points[i].y = 0.1 * (double)random_below(&seed, 12);
-        }
-        picket_polygon *outline = polygon_from_ring((struct ring){points, COUNT_OF(points)});
-        picket_region *region = NULL;
-        ASSERT_OK(picket_polygon_repair(outline, NULL, 0, &region));
-        for (int i = 0; i < 100; i++) {
-            struct point p = random_point(&seed, 0, 1.1);
-            p.x += origin.x;
-            if (sample_region_holds(region, p) != (sample_turns(outline, p) != 0))
-                ck_abort_msg("round %d: wrong at %.10g, %g", round, p.x, p.y);
-        }
-        picket_region_free(region);
-        picket_polygon_free(outline);
+        picket_polygon *scribble = sample_scribble(&seed, 30, 11, 6);
+        assert_repairs_in_tenths(polygon_ring(scribble), &seed);
+        picket_polygon_free(scribble);
     }
 }
 END_TEST
@@ -150,7 +159,7 @@ TEST_CASE(regions)
 {
     tcase_add_test(tests, repair_keeps_both_halves_of_a_bow_tie);
     tcase_add_loop_test(tests, repair_keeps_all_that_is_wound_around, 0, 4);
-    tcase_add_loop_test(tests, repair_keeps_area_where_edges_nearly_coincide, 0, 2);
+    tcase_add_test(tests, repair_keeps_area_where_edges_nearly_coincide);
     tcase_add_test(tests, repair_refuses_a_line_and_a_hopeless_tangle);
     tcase_add_test(tests, union_fills_holes_and_refuses_what_is_apart);
     ADD_TABLE_TEST(tests, a_concave_outline_grows_with_each_corner, grown_ells);

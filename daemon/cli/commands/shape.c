@@ -10,9 +10,9 @@ static const struct operation {
     size_t ids_min, ids_max;
     shape_operation *run;
     const char *list; /* the key of its results in JSON; NULL if it writes its own */
-    bool needs_valid_zones;
     const char *options[2];
-    bool needs_option; /* the first */
+    bool needs_valid_zones;
+    bool needs_option; /* the first of them */
 } operations[] = {
     {"info", "[ID...]", 0, SIZE_MAX, .run = shape_info, .list = "zones"},
     {"distance", "ID ID", 2, 2, .run = shape_distance, .needs_valid_zones = true},

@@ -31,11 +31,13 @@ static struct value typed_fields(const struct zone_draft *draft, const struct zo
     return map;
 }
 
-static void add_draft(struct bench *bench, const struct zone_draft *draft)
+static void add_draft(struct bench *bench, const struct subject *subject,
+                      const struct zone_draft *draft)
 {
+    struct place place = bench_blame(bench, subject);
     struct zone *zone = zone_build(draft, &bench->context, &bench->problems);
     if (!zone)
-        problems_error(&bench->problems, draft->place,
+        problems_error(&bench->problems, place,
                        "the result will not pass `picket check`, for the reason above");
     if (argument_flag(bench->arguments, "json"))
         *ARRAY_ADD(&bench->results) = typed_fields(draft, zone, &bench->arena);
@@ -46,7 +48,7 @@ static void add_draft(struct bench *bench, const struct zone_draft *draft)
 
 void result_add_unchanged(struct bench *bench, const struct subject *subject)
 {
-    add_draft(bench, &subject->draft);
+    add_draft(bench, subject, &subject->draft);
 }
 
 static struct zone_draft without_shape(const struct subject *subject)
@@ -65,7 +67,7 @@ void result_add_circle(struct bench *bench, const struct subject *subject, struc
     value_put(&shape, "radius", value_of_real(band_round(circle.radius, 9)));
     struct zone_draft draft = without_shape(subject);
     draft.fields[ZONE_CIRCLE] = &shape;
-    add_draft(bench, &draft);
+    add_draft(bench, subject, &draft);
 }
 
 static struct text point_key(const void *point)
@@ -149,7 +151,7 @@ static void add_part(struct bench *bench, const struct subject *subject, const c
     draft.fields[ZONE_ID] = &name;
     draft.fields[ZONE_POLYGON] = &rings.items[0];
     draft.fields[ZONE_HOLES] = holes.count ? &holes : NULL;
-    add_draft(bench, &draft);
+    add_draft(bench, subject, &draft);
 }
 
 void result_add_parts(struct bench *bench, const struct subject *sources, size_t source_count,
