@@ -80,6 +80,14 @@ static inline int on_integer(struct reader *reader, int64_t integer, struct pars
     return give(out, (struct value){.type = VALUE_NEGATIVE, .negative = integer});
 }
 
+/* For an empty one the parser's `start` may be NULL, which would make it absent text. */
+static inline int on_bytes(enum value_type type, const char *start, uint32_t size,
+                           struct parsed *out)
+{
+    return give(out,
+                (struct value){.type = (uint8_t)type, .count = size, .data = size ? start : ""});
+}
+
 #define on_root(reader) ((struct parsed){0})
 #define on_uint8 on_natural
 #define on_uint16 on_natural
@@ -95,11 +103,11 @@ static inline int on_integer(struct reader *reader, int64_t integer, struct pars
 #define on_nil(reader, out) give(out, (struct value){.type = VALUE_NIL})
 #define on_true(reader, out) give(out, (struct value){.type = VALUE_BOOL, .truth = true})
 #define on_false(reader, out) give(out, (struct value){.type = VALUE_BOOL, .truth = false})
-#define on_str(reader, base, start, size, out)                                                     \
-    give(out, (struct value){.type = VALUE_TEXT, .count = (size), .data = (start)})
-#define on_bin(reader, base, start, size, out)                                                     \
-    give(out, (struct value){.type = VALUE_BYTES, .count = (size), .data = (start)})
-#define on_ext on_bin
+#define on_str(reader, base, start, size, out) on_bytes(VALUE_TEXT, start, size, out)
+#define on_bin(reader, base, start, size, out) on_bytes(VALUE_BYTES, start, size, out)
+/* The size counts a type byte, so it is 0 only where the parser's sum has wrapped. */
+#define on_ext(reader, base, start, size, out)                                                     \
+    ((size) ? on_bytes(VALUE_BYTES, start, size, out) : fail(reader, UNPACK_MALFORMED))
 #define on_array(reader, count, out) on_container(reader, VALUE_LIST, count, out)
 #define on_map(reader, count, out) on_container(reader, VALUE_MAP, count, out)
 #define on_array_item on_item
