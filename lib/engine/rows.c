@@ -170,6 +170,33 @@ static void drop_unlisted(struct world *world)
     }
 }
 
+static double reported_at(const struct link *link)
+{
+    return OWNER_OF(link, struct entity, by_report)->reported;
+}
+
+static int compare_reports(const void *a, const void *b)
+{
+    double first = (*(struct entity *const *)a)->reported;
+    double second = (*(struct entity *const *)b)->reported;
+    return (first > second) - (first < second);
+}
+
+/* Entities whose rows a limit refused were not reported after all. Left among the newest, they
+ * would miss their timeouts. */
+static void put_back(struct world *world, struct entity **refused, size_t count)
+{
+    qsort(refused, count, sizeof *refused, compare_reports);
+    for (size_t i = 0; i < count; i++)
+        list_remove(&refused[i]->by_report);
+    struct link *place = world->by_report.next;
+    for (size_t i = 0; i < count; i++) {
+        while (place != &world->by_report && reported_at(place) <= refused[i]->reported)
+            place = place->next;
+        list_insert(place, &refused[i]->by_report);
+    }
+}
+
 void rows_apply(struct world *world, const struct batch *batch, struct batch_result *result)
 {
     struct engine *engine = world->engine;
@@ -187,13 +214,18 @@ void rows_apply(struct world *world, const struct batch *batch, struct batch_res
 
     for (size_t i = 0; batch->full && i < engine->spared.count; i++)
         engine->spared.items[i]->is_spared = engine->spared.items[i]->step != world->step;
+    engine->spared.count = 0;
     for (size_t i = 0; i < moves->list.count; i++) {
         const struct move *move = &moves->list.items[i];
         if (move->fault)
             reject(result, (size_t)(move->row - batch->rows), move->fault);
         if (move->entity->is_new)
             entity_free(world, move->entity);
+        else if (move->fault)
+            *ARRAY_ADD(&engine->spared) = move->entity;
     }
     if (batch->full)
         drop_unlisted(world);
+    if (engine->spared.count)
+        put_back(world, engine->spared.items, engine->spared.count);
 }
