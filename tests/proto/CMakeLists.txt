@@ -1,0 +1,1 @@
+picket_suite(proto picket_proto picket_engine picket_formats)
