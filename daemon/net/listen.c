@@ -1,0 +1,102 @@
+#include "daemon/net/listen.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "daemon/os/log.h"
+
+enum { RESERVED_DESCRIPTORS = 48 };
+
+static const struct place nowhere;
+
+static struct addrinfo *resolve(const char *address, struct problems *problems)
+{
+    const char *colon = strrchr(address, ':');
+    char *end = NULL;
+    if (!colon || colon == address || strtoul(colon + 1, &end, 10) > UINT16_MAX || *end ||
+        end == colon + 1) {
+        problems_error(problems, nowhere, "\"%s\" is not HOST:PORT, such as 127.0.0.1:7420",
+                       address);
+        return NULL;
+    }
+    size_t brackets = address[0] == '[' && colon[-1] == ']';
+    char *host = memory_copy(address + brackets, (size_t)(colon - address) - 2 * brackets);
+    struct addrinfo *found = NULL;
+    int status =
+        getaddrinfo(host, colon + 1, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    free(host);
+    if (status != 0)
+        problems_error(problems, nowhere, "cannot listen on %s: %s", address, gai_strerror(status));
+    return found;
+}
+
+static bool is_loopback(const struct sockaddr *address)
+{
+    if (address->sa_family == AF_INET6)
+        return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
+    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+}
+
+static int bind_to(const struct addrinfo *address)
+{
+    int descriptor = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (descriptor < 0 ||
+        (setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+         bind(descriptor, address->ai_addr, address->ai_addrlen) == 0 &&
+         listen(descriptor, SOMAXCONN) == 0))
+        return descriptor;
+    int failure = errno;
+    close(descriptor);
+    errno = failure;
+    return -1;
+}
+
+static void log_address(int descriptor, const char *label)
+{
+    struct sockaddr_storage address = {0};
+    socklen_t size = sizeof address;
+    char host[NI_MAXHOST] = "";
+    char port[NI_MAXSERV] = "";
+    getsockname(descriptor, (struct sockaddr *)&address, &size);
+    getnameinfo((struct sockaddr *)&address, size, host, sizeof host, port, sizeof port,
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    bool is_six = address.ss_family == AF_INET6;
+    log_info("%s %s%s%s:%s", label, is_six ? "[" : "", host, is_six ? "]" : "", port);
+}
+
+int listen_open(struct server *server, const char *address, const char *label,
+                struct problems *problems)
+{
+    struct addrinfo *found = resolve(address, problems);
+    if (!found)
+        return -1;
+    int descriptor = -1;
+    server->is_exposed |= !is_loopback(found->ai_addr);
+    if (server->is_exposed && server->settings->token_count == 0 && !server->options.is_insecure)
+        problems_error(problems, nowhere,
+                       "%s is beyond loopback, where anyone could watch and edit: put tokens in a "
+                       "daemon file, or give --insecure",
+                       address);
+    else if ((descriptor = bind_to(found)) < 0)
+        problems_error(problems, nowhere, "cannot listen on %s: %s", address, strerror(errno));
+    else
+        log_address(descriptor, label);
+    freeaddrinfo(found);
+    return descriptor;
+}
+
+size_t listen_connections_max(const struct server *server)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    size_t wanted = server->settings->limits.connections;
+    if (limit.rlim_cur < wanted + RESERVED_DESCRIPTORS && limit.rlim_cur < limit.rlim_max) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+    size_t room = limit.rlim_cur > RESERVED_DESCRIPTORS ? limit.rlim_cur - RESERVED_DESCRIPTORS : 1;
+    return wanted < room ? wanted : room;
+}
