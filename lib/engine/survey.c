@@ -162,15 +162,16 @@ static bool rejects(struct survey *survey, struct member member, double gap)
 static void measure_crowd(struct survey *survey, struct crowd *crowd, const struct kernel *kernel)
 {
     const struct outline *outline = crowd->zone->outline;
+    size_t count = crowd->count;
     struct point points[KERNEL_LANES];
     double gaps[KERNEL_LANES];
-    for (size_t i = 0; i < crowd->count; i++)
+    for (size_t i = 0; i < count; i++)
         points[i] = survey->looks[crowd->members[i].look].path.to;
-    if (crowd->count >= CROWD_MIN)
-        outline_gap_group(outline, kernel, points, crowd->count, gaps);
+    if (count >= CROWD_MIN)
+        outline_gap_group(outline, kernel, points, count, gaps);
     size_t near = 0;
-    for (size_t i = 0; i < crowd->count; i++) {
-        double gap = crowd->count >= CROWD_MIN ? gaps[i] : outline_gap(outline, points[i]);
+    for (size_t i = 0; i < count; i++) {
+        double gap = count >= CROWD_MIN ? gaps[i] : outline_gap(outline, points[i]);
         if (!rejects(survey, crowd->members[i], gap)) {
             points[near] = points[i];
             crowd->members[near++] = crowd->members[i];

@@ -14,7 +14,7 @@
 /* Reads from a copy of the exact size, so that the sanitizer sees any read past the end. */
 static enum unpack_result unpack_copy(struct text bytes, size_t items_max)
 {
-    char *copy = memcpy(memory_new(bytes.size + !bytes.size, 1), bytes.data, bytes.size);
+    char *copy = memory_resize(memory_copy(bytes.data, bytes.size), bytes.size + !bytes.size, 1);
     struct arena arena = {0};
     struct value value;
     enum unpack_result result =
