@@ -1,0 +1,90 @@
+"""picket check, as an operator runs it."""
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PICKET = Path(os.environ.get("PICKET", "build/picket")).resolve()
+CONF = Path(__file__).parents[2] / "conf"
+CIRCLE = "circle: {center: [0, 0], radius: 5}"
+
+
+@pytest.fixture
+def check(tmp_path):
+    """Writes NAME.yaml for each keyword, then runs the command beside them."""
+    def run(*arguments, **files):
+        for name, text in files.items():
+            (tmp_path / f"{name}.yaml").write_text(text)
+        return subprocess.run([PICKET, "check", *arguments], cwd=tmp_path, capture_output=True, text=True, timeout=60,
+                              env={**os.environ, "CREDENTIALS_DIRECTORY": str(tmp_path)})
+    return run
+
+
+def test_the_samples_pass_strictly_and_each_is_checked_once(check):
+    done = check("--strict", CONF / "picket.yaml", CONF / "zones.yaml")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout == f"{CONF}/picket.yaml: ok, 1 world\n{CONF}/zones.yaml: ok, 8 zones\n"
+
+
+def test_the_settings_that_the_sample_comments_out_are_valid(check, tmp_path):
+    text = re.sub(r"(?m)^( *)#(?=[a-z-]|  )", r"\1", (CONF / "picket.yaml").read_text())
+    for name in re.findall(r"[\w-]+\.(?:token|secret|pem|png|creds|url)\b", text):
+        (tmp_path / name).write_text(f"https://example.test/{name}\n")
+    for name in ("zones.yaml", "everon.yaml"):
+        shutil.copy(CONF / "zones.yaml", tmp_path / name)
+    done = check("--strict", "d.yaml", d=text)
+    assert "\ntokens:\n  # send" in text
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "d.yaml: ok, 2 worlds" in done.stdout
+
+
+def test_every_error_of_every_file_is_reported(check):
+    done = check("a.yaml", "missing.yaml", "b.yaml",
+                 a=f"zones:\n- {{id: x, ring: 12m, {CIRCLE}}}\n- {{id: y}}\n", b="zones: []")
+    assert done.returncode == 1
+    assert done.stderr.splitlines() == [
+        'a.yaml:2:17: zone "x": ring must be a finite number, not "12m"',
+        'a.yaml:3:3: zone "y": no shape: give it a polygon, circle, rectangle or ellipse',
+        "missing.yaml: cannot open: No such file or directory",
+    ]
+    assert done.stdout.splitlines() == ["a.yaml: failed, 2 errors", "missing.yaml: failed, 1 error",
+                                        "b.yaml: ok, 0 zones"]
+
+
+def test_warnings_fail_only_when_strict(check):
+    done = check("a.yaml", a=f"zones: [{{id: x, {CIRCLE}}}, {{id: y, {CIRCLE}}}]")
+    assert done.returncode == 0 and 'warning: zone "y": duplicate of "x"' in done.stderr
+    assert check("--strict", "a.yaml").returncode == 1
+
+
+def test_json_covers_a_daemon_files_zone_files(check):
+    done = check("--json", "d.yaml", z="zones:\n", d="worlds: [{match: a, zones: z.yaml}, {match: b, zones: z.yaml}]")
+    daemon, zones = map(json.loads, done.stdout.splitlines())
+    assert done.returncode == 1
+    assert (daemon["kind"], daemon["ok"], daemon["worlds"]) == ("daemon", True, 2)
+    assert (zones["kind"], zones["ok"], zones["errors"]) == ("zones", False, done.stderr.splitlines())
+
+
+@pytest.mark.parametrize("text, kind", [
+    ("up: z", "zones"), ("zones: []\nlisten: a:1", "zones"), ("lisen: a:1", "daemon"), ("Tokens: []", "daemon"),
+    ("http: off\nzones: z.yaml", "daemon"),
+])
+def test_files_are_told_apart_by_their_keys(check, text, kind):
+    assert json.loads(check("--json", "a.yaml", a=text).stdout)["kind"] == kind
+
+
+def test_a_file_saved_as_utf16_is_read(check, tmp_path):
+    (tmp_path / "a.yaml").write_text((CONF / "zones.yaml").read_text(), encoding="utf-16", newline="\r\n")
+    assert check("a.yaml").stdout == "a.yaml: ok, 8 zones\n"
+
+
+def test_a_files_text_cannot_drive_the_terminal(check):
+    assert r'zone "\x1b[2J\x0a": no shape' in check("a.yaml", a=r'zones: [{id: "\e[2J\n"}]').stderr
+
+
+def test_no_file_is_bad_usage(check):
+    assert check().returncode == 2

@@ -1,0 +1,1 @@
+picket_suite(config picket_config)

@@ -1,0 +1,1 @@
+picket_suite(settings picket_daemon)
