@@ -1,6 +1,7 @@
 #include "daemon/settings/table.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
@@ -190,9 +191,9 @@ static struct text trimmed(struct text text)
 {
     if (text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0)
         text = (struct text){text.data + 3, text.size - 3};
-    while (text.size && memchr(" \t\r\n", text.data[0], 4))
+    while (text.size && isspace((unsigned char)text.data[0]))
         text = (struct text){text.data + 1, text.size - 1};
-    while (text.size && memchr(" \t\r\n", text.data[text.size - 1], 4))
+    while (text.size && isspace((unsigned char)text.data[text.size - 1]))
         text.size--;
     return text;
 }

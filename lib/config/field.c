@@ -27,6 +27,8 @@ static void append_choices(struct buffer *out, const struct field_keys *words)
 /* Only decimals: strtod() alone would also take hexadecimal, "inf" and "nan". */
 static bool parse_number(struct text text, double *number)
 {
+    if (!text.data)
+        return false;
     while (text.size && text.data[text.size - 1] == ' ')
         text.size--;
     if (text.size == 0 || text.size > NUMBER_BYTES_MAX)
@@ -49,7 +51,9 @@ static void report_unknown_key(const struct value *key, const struct field_keys 
     if (text.data && (!keys->has_secrets || (nearest && spelling_is_slip(text, text_of(nearest)))))
         buffer_format(&cause, " \"%.*s\"", FIELD_SHOWN(text));
     buffer_format(&cause, " in %s; ", keys->label);
-    if (text.size && memchr(text.data, ':', text.size)) {
+    if (text.data && memmem(text.data, text.size, "\xc2\xa0", 2)) {
+        buffer_format(&cause, "it has a no-break space: type a plain one");
+    } else if (text.data && memchr(text.data, ':', text.size)) {
         buffer_format(&cause, "put a space after the colon");
     } else if (field_is_blank(key + 1) && parse_number(text, &number)) {
         buffer_format(&cause, "write a number with a decimal point and no comma");

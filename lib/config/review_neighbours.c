@@ -1,6 +1,7 @@
 /* Zones in which an enemy that stays at home would hold the alarm for ever. */
 #include <stdlib.h>
 
+#include "lib/config/faction_views.h"
 #include "lib/config/review.h"
 
 /* The first owners have an index each, so that a pile of friendly zones is never searched; any
@@ -9,10 +10,11 @@ enum { CAMPS_MAX = 32 };
 
 /* Work is counted, in units of roughly a nanosecond, so that the result never depends on time. */
 enum { WORK_FOR_HIT = 5, WORK_FOR_RELATION = 100, WORK_FOR_DISTANCE = 100 };
-#define WORK_MAX 3000000000
+#define WORK_MAX 1000000000
 
 struct camp {
     struct text owner; /* absent for the shared one */
+    bool is_listed;    /* whether any list of enemies names one of its owners */
     ARRAY(struct index_entry) entries;
     struct index *index;
 };
@@ -122,7 +124,8 @@ static bool is_menace(struct survey *survey, const struct zone *zone, const stru
 static const struct zone *search_camp(struct survey *survey, const struct zone *zone,
                                       const struct camp *camp)
 {
-    if (camp->owner.data && !is_hostile(survey, zone, camp->owner))
+    /* Owners that no list names are enemies only by `others`, as someone without a faction is. */
+    if ((camp->owner.data || !camp->is_listed) && !is_hostile(survey, zone, camp->owner))
         return NULL;
     struct disc disc = outline_disc(zone->outline);
     survey->hits.found.count = 0;
@@ -175,21 +178,38 @@ static void warn_of_menaces(struct survey *survey, struct problems *problems)
     problems->zone = (struct text){0};
 }
 
+static void pitch_camps(struct survey *survey)
+{
+    const struct zone_file *file = survey->file;
+    struct map listed = {.key_of = map_string_key};
+    for (size_t i = 0; i < file->factions->views.count; i++) {
+        const struct view *view = file->factions->views.items[i];
+        for (size_t j = 0; j < view->stances.count; j++) {
+            const struct stance *stance = view->stances.items[j];
+            if (stance->relation == RELATION_ENEMY && !map_find(&listed, stance->faction))
+                map_add(&listed, map_find(&file->named, stance->faction));
+        }
+    }
+    for (size_t i = 0; i < file->zone_count; i++) {
+        const struct zone *zone = file->zones[i];
+        if (zone->enabled && zone->owner) {
+            struct camp *camp = camp_for(survey, text_of(zone->owner));
+            *ARRAY_ADD(&camp->entries) = (struct index_entry){outline_box(zone->outline), zone};
+            camp->is_listed |= map_find(&listed, text_of(zone->owner)) != NULL;
+        }
+    }
+    map_free(&listed);
+    for (struct camp *camp = survey->camps; camp < survey->camps + survey->camp_count; camp++) {
+        camp->index = index_new(camp->entries.items, camp->entries.count);
+        free(camp->entries.items);
+    }
+}
+
 void review_neighbours(const struct zone_file *file, const struct kernel *kernel,
                        struct problems *problems)
 {
     struct survey survey = {.file = file, .kernel = kernel};
-    for (size_t i = 0; i < file->zone_count; i++) {
-        const struct zone *zone = file->zones[i];
-        if (zone->enabled && zone->owner) {
-            struct camp *camp = camp_for(&survey, text_of(zone->owner));
-            *ARRAY_ADD(&camp->entries) = (struct index_entry){outline_box(zone->outline), zone};
-        }
-    }
-    for (struct camp *camp = survey.camps; camp < survey.camps + survey.camp_count; camp++) {
-        camp->index = index_new(camp->entries.items, camp->entries.count);
-        free(camp->entries.items);
-    }
+    pitch_camps(&survey);
     warn_of_menaces(&survey, problems);
     for (size_t i = 0; i < survey.camp_count; i++)
         index_free(survey.camps[i].index);

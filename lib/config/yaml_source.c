@@ -62,19 +62,40 @@ struct place yaml_source_place(struct text source, size_t offset)
     return place;
 }
 
+static bool starts_with(struct text source, size_t at, const char *start)
+{
+    return source.size - at >= strlen(start) && memcmp(source.data + at, start, strlen(start)) == 0;
+}
+
+/* Things that come with pasted text, and that libyaml trips over only later. */
+static const char *advice_on_paste(struct text source, size_t at)
+{
+    if (starts_with(source, at, "\xc2\xa0"))
+        return "; there is a no-break space on this line or before it: type a plain one";
+    if (starts_with(source, at, "```"))
+        return "; remove the ``` lines";
+    if (starts_with(source, at, "//") && (at == 0 || source.data[at - 1] != ':'))
+        return "; a comment starts with #, not //";
+    return NULL;
+}
+
 const char *yaml_source_advice(struct text source, struct place place)
 {
+    const char *pasted = NULL;
+    bool in_comment = false;
     struct place here = {1, 1};
     for (size_t at = 0; at < source.size && here.line <= place.line; at++) {
-        if (here.line == place.line && here.column <= place.column) {
-            if (source.data[at] == '\t' && here.column == place.column)
-                return "; indent with spaces, not tabs";
-            if (source.data[at] == '*' && here.column + 1 == place.column)
-                return "; write \"*\" in quotes";
-        }
-        here = place_after(here, source.data[at]);
+        char byte = source.data[at];
+        if (here.line == place.line && byte == '\t' && here.column == place.column)
+            return "; indent with spaces, not tabs";
+        if (here.line == place.line && byte == '*' && here.column + 1 == place.column)
+            return "; write \"*\" in quotes";
+        in_comment = byte == '#' || (in_comment && byte != '\n');
+        if (!pasted && !in_comment)
+            pasted = advice_on_paste(source, at);
+        here = place_after(here, byte);
     }
-    return here.line < place.line || (here.line == place.line && here.column <= place.column)
-               ? "; the file seems to be cut short"
-               : "";
+    if (here.line < place.line || (here.line == place.line && here.column <= place.column))
+        return "; the file seems to be cut short";
+    return pasted ? pasted : "";
 }

@@ -240,8 +240,7 @@ const struct value *zone_draft_field(const struct zone_draft *draft,
                                      const struct zone_context *context, enum zone_field field)
 {
     const struct value *value = draft->fields[field];
-    /* A blank number is more likely a slip, or the end of half a file, than a wish for the default.
-     */
+    /* A blank number is more likely the end of half a file than a wish for the default. */
     bool is_number = field >= ZONE_RING && field <= ZONE_HOLD;
     if (field_is_given(value) || (field_is_blank(value) && (is_number || field == ZONE_ENABLED)))
         return value;

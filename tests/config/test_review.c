@@ -46,14 +46,19 @@ START_TEST(pairs_of_zones_are_reviewed)
 END_TEST
 
 static const struct {
+    const char *factions;
     int owners;
     size_t warnings;
-} piles[] = {{1, 0}, {2, 10000}, {10000, 10000}};
+} piles[] = {
+    {"'*': {others: enemy}", 1, 0},           {"'*': {others: enemy}", 2, 10000},
+    {"'*': {others: enemy}", 10000, 10000},   {"'*': {enemies: [outlaw]}", 10000, 0},
+    {"'*': {enemies: [f9999]}", 10000, 9999},
+};
 
 START_TEST(a_pile_is_reviewed_to_its_end)
 {
     struct buffer source = {0};
-    buffer_format(&source, "factions: {'*': {others: enemy}}\nzones:\n");
+    buffer_format(&source, "factions: {%s}\nzones:\n", piles[_i].factions);
     for (int i = 0; i < 10000; i++)
         buffer_format(&source, "- {id: %d, owner: f%d, circle: {center: [0, 0], radius: %d}}\n", i,
                       i % piles[_i].owners, i + 1);
