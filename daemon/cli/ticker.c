@@ -123,17 +123,29 @@ static void tell_offline(struct entry *entry, const struct value *event)
     buffer_format(&entry->story, "contact lost: the game is silent, and its zones are unwatched");
 }
 
+static void add_names(struct entry *entry, const char *before, const struct value *event,
+                      const char *key)
+{
+    enum { SHOWN_MAX = 5 };
+    const struct value *names = value_find(event, key);
+    for (size_t i = 0; i < value_length(names) && i < SHOWN_MAX; i++)
+        buffer_format(&entry->story, "%s%.*s", i ? ", " : before,
+                      TEXT_ARGS(value_text(&names->items[i])));
+    if (value_length(names) > SHOWN_MAX)
+        buffer_format(&entry->story, " and more");
+}
+
 static void tell_config(struct entry *entry, const struct value *event)
 {
     add(entry, "", event, "action", "");
-    add(entry, " ", event, "zone", "");
     add(entry, " ", event, "owner", "");
     add(entry, " sees ", event, "faction", "");
     add(entry, " as ", event, "relation", "");
-    const struct value *zones = value_find(event, "zones");
-    if (value_length(zones) > 0)
-        buffer_format(&entry->story, " (%zu zone%s)", value_length(zones),
-                      value_length(zones) == 1 ? "" : "s");
+    add_names(entry, " ", event, "zones");
+    add_names(entry, "; added ", event, "added");
+    add_names(entry, "; removed ", event, "removed");
+    add_names(entry, "; changed ", event, "changed");
+    add_names(entry, "; new ", event, "settings");
     if (value_find(event, "errors")) {
         entry->colour = YELLOW;
         buffer_format(&entry->story, ": the old zones stay in force");

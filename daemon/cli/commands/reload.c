@@ -17,8 +17,6 @@ static bool reload(const struct arguments *arguments, struct channel *channel, v
         return true;
 
     const struct value *errors = value_find(value_find(reply, "error"), "errors");
-    if (!errors)
-        errors = value_find(reply, "errors");
     if (value_length(errors) == 0)
         return remote_report_refusal(reply);
     show_lines(stderr, "", errors);

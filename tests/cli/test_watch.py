@@ -1,0 +1,101 @@
+"""picket watch."""
+
+import shutil
+import signal
+
+from commands import Running, json_lines, on_terminal, picket
+from daemon import INSIDE, OUTSIDE, RING, SQUARE, ZONES, Daemon, types, wait_until
+
+
+def test_json_is_the_daemons_events_and_filters_apply(tmp_path):
+    zones = {**ZONES, "zones": [SQUARE, {**SQUARE, "id": "B"}]}
+    with Daemon(tmp_path, zones) as daemon:
+        game = daemon.connect()
+        for world in "w", "other":
+            game.report(["x", "red", *RING], ["y", "red", *INSIDE], world=world, time=0)
+        watch = "watch", "--to", daemon.address, "--json", "--after", 0, "--seconds", 1
+        assert json_lines(picket(*watch).stdout) == game.history()
+        chosen = json_lines(picket(*watch, "--world=w", "--zone=B", "--entity=x", "--type=enter,exit").stdout)
+        assert [(e["world"], e["zone"], e["entity"], e["type"]) for e in chosen] == [("w", "B", "x", "enter")]
+        assert types(json_lines(picket(*watch, "--alarms", "--world=w", "--zone=A").stdout)) == [
+            "online", "alarm", "breach"]
+
+
+def test_a_mistyped_type_is_bad_usage():
+    assert '"alarms" is no type' in picket("watch", "--type", "clear,alarms", status=2).stderr
+
+
+def test_open_alarms_come_first_and_only_a_terminal_gets_colour(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        daemon.connect().report(["x", "red", *INSIDE])
+        watch = "watch", "--to", daemon.address, "--seconds", 0
+        plain = picket(*watch).stdout
+        assert "BREACH   A [blue]: already open" in plain and "\x1b" not in plain
+        assert "\x1b[1;31m" in on_terminal(*watch, stream="stdout")
+        assert "\x1b" not in on_terminal(*watch, stream="stdout", NO_COLOR="1")
+        assert picket(*watch, "--json").stdout == ""
+
+
+def test_a_name_cannot_drive_the_terminal(tmp_path):
+    with Daemon(tmp_path) as daemon, Running(tmp_path, "watch", "--to", daemon.address) as watch:
+        daemon.connect().report(["x\n12:00 CLEAR", "red", *RING, {"label": "\x1b[2J%s"}])
+        watch.shows("ALARM")
+        assert "\x1b" not in watch.out and "%s" in watch.out and watch.out.count("\n") == 3
+
+
+def test_edits_and_reloads_say_what_changed(tmp_path):
+    with Daemon(tmp_path) as daemon, Running(tmp_path, "watch", "--to", daemon.address) as watch:
+        game = daemon.connect()
+        game.report(["x", "red", *INSIDE])
+        game.ok("zone.set", world="w", zone={"id": "A", "owner": "red"})
+        watch.shows("config   zone.set A\n")
+        watch.shows("ENDED    A [blue]: the alarm was ended by the edit")
+        daemon.write_zones({**ZONES, "zones": [SQUARE, {**SQUARE, "id": "B"}]})
+        watch.shows("config   reload; added B\n")
+        daemon.write_zones("zones: 7\n")
+        watch.shows("reload_failed: the old zones stay in force\n    ")
+
+
+def test_a_silent_game_is_contact_lost_and_never_clear(tmp_path):
+    with Daemon(tmp_path, settings={"offline_after": 1}) as daemon:
+        with Running(tmp_path, "watch", "--to", daemon.address) as watch:
+            daemon.connect().report(["x", "red", *INSIDE])
+            watch.shows("contact lost during the alarm")
+            assert "OFFLINE  contact lost" in watch.out and "clear" not in watch.out.lower()
+
+
+def test_it_resumes_after_a_crash_with_each_event_once(tmp_path):
+    with Daemon(tmp_path) as daemon, Running(tmp_path, "watch", "--to", daemon.address, "--json") as watch:
+        daemon.connect().report(["x", "red", *INSIDE], time=0)
+        watch.events(4)
+        watch.process.send_signal(signal.SIGSTOP)
+        daemon.kill()
+        game = daemon.start().connect()
+        game.report(["x", "red", *OUTSIDE], time=10)
+        watch.process.send_signal(signal.SIGCONT)
+        assert watch.events(6) == game.history()
+        assert "contact lost" in watch.err and "GAP" not in watch.err
+
+
+def test_a_new_journal_is_a_gap_followed_by_the_open_alarms(tmp_path):
+    with Daemon(tmp_path) as daemon, Running(tmp_path, "watch", "--to", daemon.address) as watch:
+        watch.process.send_signal(signal.SIGSTOP)
+        daemon.stop()
+        shutil.rmtree(daemon.data)
+        daemon.start().connect().report(["x", "red", *RING])
+        watch.process.send_signal(signal.SIGCONT)
+        watch.shows("already open")
+        assert [line.replace("  w  ", "  ").split()[1] for line in watch.out.splitlines()] == ["LOST", "GAP", "ALARM"]
+
+
+def test_it_ends_when_its_token_is_withdrawn(tmp_path):
+    def tokens(secret):
+        return {"tokens": [{"name": "bot", "secret": secret, "can": ["watch"]}]}
+
+    with Daemon(tmp_path, settings=tokens("a" * 16)) as daemon:
+        with Running(tmp_path, "watch", "--to", daemon.address, PICKET_TOKEN="a" * 16) as watch:
+            daemon.stop()
+            daemon.write_settings(tokens("b" * 16))
+            daemon.start()
+            wait_until(lambda: watch.process.poll() is not None)
+            assert watch.process.returncode == 1 and "unauthorized" in watch.err
