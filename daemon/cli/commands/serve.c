@@ -29,6 +29,7 @@ const struct command serve_command = {
         (const struct command_option[]){
             {"config", "FILE", "the daemon file"},
             {"listen", "HOST:PORT", "where to serve msgpack over TCP (default 127.0.0.1:7420)"},
+            {"http", "HOST:PORT|off", "where to serve HTTP and the map (default 127.0.0.1:7421)"},
             {"data", "DIR", "where the journal is kept (default ~/.local/state/picket)"},
             {"insecure", NULL, "listen beyond loopback without tokens"},
             {0},

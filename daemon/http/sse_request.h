@@ -1,0 +1,11 @@
+/* A stream's URL and Last-Event-ID, as a `subscribe` request. */
+#ifndef DAEMON_HTTP_SSE_REQUEST_H
+#define DAEMON_HTTP_SSE_REQUEST_H
+
+#include "daemon/http/client.h"
+
+/* The request lives in the arena, and borrows from the client's headers. */
+bool sse_request_read(const struct client *client, struct arena *arena, struct value *request,
+                      struct refusal *refusal);
+
+#endif
