@@ -43,8 +43,13 @@ static void show_progress(struct playback *playback)
 const struct value *playback_next(struct playback *playback)
 {
     struct value *request = &playback->request;
-    if (!playback->recording || !recording_next(playback->recording, request))
+    if (!playback->recording)
         return NULL;
+    if (!recording_next(playback->recording, request)) {
+        if (playback->batches == 0 && playback->problems.errors == 0)
+            problems_warn(&playback->problems, (struct place){0}, "the recording has no positions");
+        return NULL;
+    }
     if (playback->world)
         *(struct value *)value_find(request, "world") = value_of_text(text_of(playback->world));
     playback->batches++;

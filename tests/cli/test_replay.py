@@ -82,4 +82,6 @@ def test_ocap_is_placed_on_the_axes_of_its_worlds_zones(tmp_path, up):
 def test_bad_usage_and_missing_files(walk):
     assert "--zones" in picket("replay", walk, status=2).stderr
     assert "--speed needs --to" in offline(walk, "--speed", 2, status=2).stderr
+    walk.write_text(WALK.splitlines()[0])
+    assert "has no positions" in offline(walk).stderr
     assert "absent.csv" in offline(walk.with_name("absent.csv"), status=1).stderr

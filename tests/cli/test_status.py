@@ -20,10 +20,12 @@ def ask(daemon, *words, **options):
 def test_status_shows_who_is_where(daemon):
     assert "No world is online" in ask(daemon, "status").stdout
     game = daemon.connect()
+    game.ok("zone.set", world="w", zone={"id": "remote", "circle": {"center": [9000, 0], "radius": 1}})
     game.report(["ann", "blue", *INSIDE], ["x", "red", *RING], time=5)
     shown = ask(daemon, "status").stdout
     assert "w: online, 2 entities" in shown
     assert "A     blue   alarm   x (red, enemy, ring), ann (blue, friendly, inside)" in shown
+    assert "remote" not in shown and "1 other zone is clear" in shown
     assert "never names" not in shown and "No position" not in shown
     assert json.loads(ask(daemon, "status", "--json").stdout) == game.ok("state")
 

@@ -35,10 +35,19 @@ static bool has_idle_enemy(const struct value *zone)
     return false;
 }
 
+static bool is_quiet(const struct value *zone)
+{
+    return text_is(field_text(zone, "status"), "clear") &&
+           value_length(value_find(zone, "present")) == 0;
+}
+
 static void print_zones(const struct value *zones)
 {
     static const char *const keys[] = {"zone", "owner", "status"};
-    if (value_length(zones) == 0) {
+    size_t quiet = 0;
+    for (size_t i = 0; i < value_length(zones); i++)
+        quiet += is_quiet(&zones->items[i]);
+    if (quiet == value_length(zones)) {
         puts("  Nobody is in or around a zone.");
         return;
     }
@@ -47,11 +56,15 @@ static void print_zones(const struct value *zones)
         grid_add(&grid, text_of(keys[k]));
     grid_add(&grid, TEXT("present"));
     for (size_t i = 0; i < zones->count; i++) {
+        if (is_quiet(&zones->items[i]))
+            continue;
         for (size_t k = 0; k < 3; k++)
             grid_add(&grid, field_text(&zones->items[i], keys[k]));
         add_present(&grid, value_find(&zones->items[i], "present"));
     }
     grid_finish(&grid, "  ");
+    if (quiet > 0)
+        printf("  %zu other %s clear and empty.\n", quiet, quiet == 1 ? "zone is" : "zones are");
     for (size_t i = 0; i < zones->count; i++)
         if (has_idle_enemy(&zones->items[i]))
             show_line(stdout, "  An enemy at %.*s does not count: see the zone's dwell and kinds.",
