@@ -3,6 +3,7 @@
 #include <gnutls/gnutls.h>
 #include <stdlib.h>
 
+#include "daemon/http/files.h"
 #include "daemon/http/render.h"
 #include "daemon/http/sse.h"
 #include "daemon/os/clock.h"
@@ -59,11 +60,13 @@ void client_end_exchange(struct client *client)
             client->access.rights ? clock_seconds() + keep_alive_seconds : request_deadline(client);
     }
     sse_free(client->sse);
+    files_abandon(client->download);
     call_free(client->call);
     buffer_free(&client->body);
     if (client->response)
         MHD_destroy_response(client->response);
     client->sse = NULL;
+    client->download = NULL;
     client->call = NULL;
     client->response = NULL;
     client->response_bytes = 0;
@@ -87,6 +90,16 @@ void client_count_buffers(struct client *client)
     size_t bytes = client->body.size + client->response_bytes + sse_bytes(client->sse);
     client->http->server->buffered_bytes += bytes - client->counted_bytes;
     client->counted_bytes = bytes;
+}
+
+/* Clients that have shown no token yet share half of the buffers, so they cannot starve the rest.
+ */
+bool client_has_room(const struct client *client)
+{
+    const struct server *server = client->http->server;
+    size_t room = server->settings->limits.buffered_megabytes << 20;
+    return server->buffered_bytes - client->counted_bytes <=
+           (client->access.rights ? room : room / 2);
 }
 
 void client_suspend(struct client *client)

@@ -6,14 +6,14 @@
 #include "daemon/ops/call.h"
 
 enum phase {
-    PHASE_IDLE,      /* no request line yet */
-    PHASE_HEADERS,   /* its headers are arriving */
-    PHASE_BODY,      /* it has a route, and its body is arriving */
-    PHASE_WORKING,   /* it waits for the daemon */
-    PHASE_PENALTY,   /* the answer to a wrong token is held back */
-    PHASE_ANSWERED,  /* the answer is ready for the library */
-    PHASE_SENDING,   /* the library has it */
-    PHASE_CLOSING,   /* the socket is shut, and the library has yet to notice */
+    PHASE_IDLE,     /* no request line yet */
+    PHASE_HEADERS,  /* its headers are arriving */
+    PHASE_BODY,     /* it has a route, and its body is arriving */
+    PHASE_WORKING,  /* it waits for the daemon */
+    PHASE_PENALTY,  /* the answer to a wrong token is held back */
+    PHASE_ANSWERED, /* the answer is ready for the library */
+    PHASE_SENDING,  /* the library has it */
+    PHASE_CLOSING,  /* the socket is shut, and the library has yet to notice */
 };
 
 struct client {
@@ -36,6 +36,7 @@ struct client {
     struct buffer body;
     struct call *call;
     struct sse *sse;
+    struct download *download;
     unsigned status;
     struct MHD_Response *response;
     size_t response_bytes;
@@ -80,6 +81,9 @@ void client_close(struct client *client);
 
 /* Brings its share of the server's buffered bytes up to date. */
 void client_count_buffers(struct client *client);
+
+/* Whether the daemon's buffers, its own share aside, have room for more of its bytes. */
+bool client_has_room(const struct client *client);
 
 /* Enforces its deadline. Call it a few times a second. */
 void client_sweep(struct client *client, double now);

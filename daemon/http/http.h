@@ -16,6 +16,7 @@ struct http {
     struct link clients;
     struct lingerers lingerers;
     struct arena request_arena, reply_arena;
+    size_t downloads; /* background images being read */
     bool is_secure, is_stopping;
     double next_sweep, stop_by;
 };

@@ -4,8 +4,11 @@
 #include <strings.h>
 
 #include "daemon/http/api.h"
+#include "daemon/http/files.h"
+#include "daemon/http/monitoring.h"
 #include "daemon/http/origin.h"
 #include "daemon/http/sse.h"
+#include "daemon/web/page.h"
 
 enum {
     BODY_BYTES_MAX = 2 << 20,
@@ -22,7 +25,12 @@ struct route {
 static const struct route routes[] = {
     {"/v1/stream", false, sse_serve},
     {API_PREFIX, true, api_serve},
+    {"/metrics", false, monitoring_serve_metrics},
+    {"/healthz", false, monitoring_serve_health},
+    {"/background", false, files_serve_background},
 };
+
+static const struct route page_route = {.serve = files_serve_page};
 
 static const struct route *find_route(const char *path)
 {
@@ -31,7 +39,7 @@ static const struct route *find_route(const char *path)
         if (strncmp(path, routes[i].path, size) == 0 && (!path[size] || path[size - 1] == '/'))
             return &routes[i];
     }
-    return NULL;
+    return page_find(path, &(struct page_file){0}) ? &page_route : NULL;
 }
 
 static bool check_origin(struct client *client)
@@ -81,14 +89,11 @@ static bool check_token(struct client *client)
     return !secret || !*secret || client_log_in(client, text_of(secret));
 }
 
-/* Clients that have shown no token yet share half of the buffers, so they cannot starve the rest. */
 static bool has_room(const struct client *client, size_t body_bytes, struct refusal *refusal)
 {
-    const struct server *server = client->http->server;
-    size_t room = server->settings->limits.buffered_megabytes << (client->access.rights ? 20 : 19);
     if (body_bytes > BODY_BYTES_MAX)
         return refuse(refusal, CODE_TOO_LARGE, "a JSON request may have %d bytes", BODY_BYTES_MAX);
-    return body_bytes <= SMALL_BODY_BYTES || server->buffered_bytes - client->counted_bytes <= room ||
+    return body_bytes <= SMALL_BODY_BYTES || client_has_room(client) ||
            refuse(refusal, CODE_BUSY, "the daemon's buffers are full; try again");
 }
 

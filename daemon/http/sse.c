@@ -8,7 +8,6 @@
 #include "daemon/http/sse_request.h"
 #include "daemon/os/clock.h"
 #include "daemon/os/log.h"
-#include "daemon/store/feed.h"
 #include "lib/formats/json.h"
 #include "proto/unpack.h"
 
@@ -42,6 +41,11 @@ void sse_free(struct sse *sse)
 size_t sse_bytes(const struct sse *sse)
 {
     return sse ? sse->filter_bytes + sse->page.size + sse->text.size : 0;
+}
+
+const struct feed *sse_feed(const struct sse *sse)
+{
+    return sse ? sse->feed : NULL;
 }
 
 static void write_id(struct sse *sse, uint64_t seq)
