@@ -1,15 +1,16 @@
 #include "daemon/cli/help.h"
 
+const char *const help_group_titles[GROUP_COUNT] = {
+    [GROUP_RUN] = "Run",
+    [GROUP_ASK] = "Ask a daemon",
+    [GROUP_FILES] = "Work with files",
+};
+
 void help_print_overview(FILE *stream)
 {
-    static const char *const titles[GROUP_COUNT] = {
-        [GROUP_RUN] = "Run",
-        [GROUP_ASK] = "Ask a daemon",
-        [GROUP_FILES] = "Work with files",
-    };
     fputs("usage: picket COMMAND [OPTION]...\n\nZone alarms for game servers.\n", stream);
     for (enum command_group group = 0; group < GROUP_COUNT; group++) {
-        fprintf(stream, "\n%s:\n", titles[group]);
+        fprintf(stream, "\n%s:\n", help_group_titles[group]);
         for (const struct command *const *command = commands; *command; command++)
             if ((*command)->group == group)
                 fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);

@@ -4,6 +4,8 @@
 
 #include "daemon/cli/command.h"
 
+extern const char *const help_group_titles[GROUP_COUNT];
+
 void help_print_overview(FILE *stream);
 void help_print_command(const struct command *command);
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "daemon/os/log.h"
+#include "daemon/service/sockets.h"
 
 enum { RESERVED_DESCRIPTORS = 48 };
 
@@ -54,37 +55,75 @@ static int bind_to(const struct addrinfo *address)
     return -1;
 }
 
-static void log_address(int descriptor, const char *label)
+/* Where a socket is bound. */
+struct endpoint {
+    struct sockaddr_storage address;
+    char text[NI_MAXHOST + NI_MAXSERV + 4];
+};
+
+static struct endpoint endpoint_of(int descriptor)
 {
-    struct sockaddr_storage address = {0};
-    socklen_t size = sizeof address;
+    struct endpoint endpoint = {0};
+    struct sockaddr *address = (struct sockaddr *)&endpoint.address;
+    socklen_t size = sizeof endpoint.address;
     char host[NI_MAXHOST] = "";
     char port[NI_MAXSERV] = "";
-    getsockname(descriptor, (struct sockaddr *)&address, &size);
-    getnameinfo((struct sockaddr *)&address, size, host, sizeof host, port, sizeof port,
+    getsockname(descriptor, address, &size);
+    getnameinfo(address, size, host, sizeof host, port, sizeof port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
-    bool is_six = address.ss_family == AF_INET6;
-    log_info("%s %s%s%s:%s", label, is_six ? "[" : "", host, is_six ? "]" : "", port);
+    bool is_six = address->sa_family == AF_INET6;
+    snprintf(endpoint.text, sizeof endpoint.text, "%s%s%s:%s", is_six ? "[" : "", host,
+             is_six ? "]" : "", port);
+    return endpoint;
 }
 
-int listen_open(struct server *server, const char *address, const char *label,
-                struct problems *problems)
+static bool may_listen(struct server *server, const struct sockaddr *address, const char *text,
+                       struct problems *problems)
+{
+    server->is_exposed |= !is_loopback(address);
+    return !server->is_exposed || server->settings->token_count > 0 ||
+           server->options.is_insecure ||
+           problems_error(problems, nowhere,
+                          "%s is beyond loopback, where anyone could watch and edit: put tokens in "
+                          "a daemon file, or give --insecure",
+                          text);
+}
+
+static int open_own(struct server *server, const char *address, struct problems *problems)
 {
     struct addrinfo *found = resolve(address, problems);
     if (!found)
         return -1;
     int descriptor = -1;
-    server->is_exposed |= !is_loopback(found->ai_addr);
-    if (server->is_exposed && server->settings->token_count == 0 && !server->options.is_insecure)
-        problems_error(problems, nowhere,
-                       "%s is beyond loopback, where anyone could watch and edit: put tokens in a "
-                       "daemon file, or give --insecure",
-                       address);
-    else if ((descriptor = bind_to(found)) < 0)
+    if (may_listen(server, found->ai_addr, address, problems) && (descriptor = bind_to(found)) < 0)
         problems_error(problems, nowhere, "cannot listen on %s: %s", address, strerror(errno));
-    else
-        log_address(descriptor, label);
     freeaddrinfo(found);
+    return descriptor;
+}
+
+static const char *http_address(const struct server *server)
+{
+    const char *address = server->options.http ? server->options.http : server->settings->http;
+    return address && strcasecmp(address, "off") != 0 ? address : NULL;
+}
+
+int listen_open(struct server *server, const char *address, const char *label,
+                struct problems *problems)
+{
+    int descriptor = -1;
+    if (!http_address(server) && sockets_inherited(true, &descriptor, problems) && descriptor >= 0)
+        log_warn("a socket was passed for HTTP, which is off: its clients will get no answer");
+    if (problems->errors ||
+        !sockets_inherited(address == http_address(server), &descriptor, problems))
+        return -1;
+    bool is_inherited = descriptor >= 0;
+    if (!is_inherited && (descriptor = open_own(server, address, problems)) < 0)
+        return -1;
+    struct endpoint endpoint = endpoint_of(descriptor);
+    if (is_inherited &&
+        !may_listen(server, (struct sockaddr *)&endpoint.address, endpoint.text, problems))
+        return -1;
+    log_info("%s %s%s", label, endpoint.text, is_inherited ? " (passed by systemd)" : "");
     return descriptor;
 }
 

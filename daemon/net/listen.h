@@ -5,7 +5,9 @@
 #include "daemon/core/server.h"
 
 /* Listens on HOST:PORT and logs where, after `label`. Returns a descriptor that does not block, or
- * -1 with an error; an address beyond loopback is one unless there are tokens or --insecure. */
+ * -1 with an error; an address beyond loopback is one unless there are tokens or --insecure.
+ * `address` must be the very string in the server's options or settings, which tells the two ports
+ * apart: a socket that systemd has passed for that port is taken instead. */
 int listen_open(struct server *server, const char *address, const char *label,
                 struct problems *problems);
 
