@@ -7,7 +7,7 @@
 struct webhook_status {
     const char *name;  /* unique; lasts until the next reload */
     uint64_t backlog;  /* stored events past its cursor, counted before its filters; 0 when idle */
-    uint64_t failures; /* attempts that failed since the daemon started or it was added */
+    uint64_t failures; /* attempts that failed since it was started, added or changed */
 };
 
 /* The status of the daemon file's `index`th webhook. Returns false past the last one. */
