@@ -1,6 +1,7 @@
 #include "daemon/notify/discord.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "lib/base/memory.h"
 #include "lib/formats/json.h"

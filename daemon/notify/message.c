@@ -71,9 +71,8 @@ struct portion message_compose(struct buffer *body, struct text queue,
         discord_append_body(body, buffer_text(&items));
     else
         buffer_format(body, "{\"journal\":\"%s\",\"seq\":%ju,%s%s\"events\":[%s]}",
-                      options->journal, (uintmax_t)portion.last_seq,
-                      has_gap ? "\"gap\":true," : "", options->is_test ? "\"test\":true," : "",
-                      buffer_string(&items));
+                      options->journal, (uintmax_t)portion.last_seq, has_gap ? "\"gap\":true," : "",
+                      options->is_test ? "\"test\":true," : "", buffer_string(&items));
     arena_free(&arena);
     buffer_free(&items);
     return portion;

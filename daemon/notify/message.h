@@ -25,7 +25,8 @@ struct portion {
     uint64_t last_seq; /* `after`, if it has a gap and no event */
 };
 
-/* Appends a body for as much as fits, which is never nothing. Requires a queue that is not empty. */
+/* Appends a body for as much as fits, which is never nothing. Requires a queue that is not empty.
+ */
 struct portion message_compose(struct buffer *body, struct text queue,
                                const struct message_options *options);
 

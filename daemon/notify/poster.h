@@ -10,9 +10,9 @@
 #define POSTER_TIMEOUT_SECONDS 10
 
 struct answer {
-    long status;             /* 0 if none came */
-    double asked_seconds;    /* how long the endpoint asked to be left alone; 0 if it did not */
-    char description[160];   /* such as "HTTP 500" */
+    long status;           /* 0 if none came */
+    double asked_seconds;  /* how long the endpoint asked to be left alone; 0 if it did not */
+    char description[160]; /* such as "HTTP 500" */
 };
 
 static inline bool answer_accepts(const struct answer *answer)

@@ -27,7 +27,8 @@ static void send_samples(struct trial *trials, size_t count)
     uv_loop_init(&loop);
     struct poster *poster = poster_new(&loop);
     struct buffer queue = {0}, body = {0};
-    struct message_options options = {.journal = "test", .now_ms = clock_unix_ms(), .is_test = true};
+    struct message_options options = {
+        .journal = "test", .now_ms = clock_unix_ms(), .is_test = true};
     message_add_sample(&queue, options.now_ms);
     size_t unanswered = count;
     for (size_t i = 0; i < count; i++) {
@@ -112,8 +113,9 @@ const struct command webhook_command = {
     .group = GROUP_RUN,
     .usage = "test [NAME] --config FILE",
     .summary = "send a sample alarm to a daemon file's webhooks",
-    .details = "The sample is marked as a test, and goes once to each webhook, or to the one named,\n"
-               "whatever its filters. No daemon needs to be running.",
+    .details =
+        "The sample is marked as a test, and goes once to each webhook, or to the one named,\n"
+        "whatever its filters. No daemon needs to be running.",
     .options =
         (const struct command_option[]){
             {"config", "FILE", "the daemon file"},

@@ -1,0 +1,1 @@
+picket_suite(notify picket_daemon)
