@@ -3,56 +3,7 @@
 #include <math.h>
 
 #include "proto/request.h"
-
-/* Nil is a name of size 0. */
-static bool read_name(const struct value *value, struct arena *arena, const char **data,
-                      uint8_t *size)
-{
-    if (!value_is_given(value))
-        return true;
-    struct text name = value->type == VALUE_TEXT ? value_text(value) : value_name(value, arena);
-    if (!name.data || name.size > TEXT_NAME_MAX)
-        return false;
-    *data = name.data;
-    *size = (uint8_t)name.size;
-    return true;
-}
-
-static bool read_id(const struct value *value, struct arena *arena, struct row *row)
-{
-    return value_natural(value, &row->number) ||
-           (read_name(value, arena, &row->id, &row->id_size) && row->id_size > 0);
-}
-
-/* The id is read first, so that `full` can spare the entity of a row that is otherwise bad. */
-static enum row_fault read_row(const struct value *value, struct arena *arena, struct row *row)
-{
-    size_t count = value_length(value);
-    if (count == 0)
-        return ROW_BAD_ID;
-    const struct value *items = value->items;
-    if (!read_id(&items[0], arena, row))
-        return ROW_BAD_ID;
-
-    /* Lua writes an empty table as null or as a list. A nil in fifth place is a missing number. */
-    const struct value *last = &items[count - 1];
-    bool has_details = last->type == VALUE_MAP || (last->type == VALUE_LIST && last->count == 0) ||
-                       (last->type == VALUE_NIL && count == 6);
-    count -= has_details;
-    if (count != 4 && count != 5)
-        return ROW_BAD_SHAPE;
-    if (!read_name(&items[1], arena, &row->faction, &row->faction_size))
-        return ROW_BAD_FACTION;
-    row->has_height = count == 5;
-    for (size_t i = 2; i < count; i++)
-        if (!value_number(&items[i], &row->pos[i - 2]))
-            return ROW_BAD_POSITION;
-    if (has_details &&
-        !(read_name(value_find(last, "kind"), arena, &row->kind, &row->kind_size) &&
-          read_name(value_find(last, "label"), arena, &row->label, &row->label_size)))
-        return ROW_BAD_DETAIL;
-    return ROW_VALID;
-}
+#include "proto/rows.h"
 
 static struct row *take_rows(size_t count, struct arena *arena, struct batch *batch,
                              struct refusal *refusal)
@@ -71,13 +22,12 @@ static struct row *take_rows(size_t count, struct arena *arena, struct batch *ba
 static bool read_rows(const struct value *entities, struct arena *arena, struct batch *batch,
                       struct refusal *refusal)
 {
-    if (entities->type != VALUE_LIST)
+    size_t count = 0;
+    if (!rows_count(entities, &count))
         return refuse(refusal, CODE_BAD_REQUEST, "entities must be a list of rows");
-    struct row *rows = take_rows(entities->count, arena, batch, refusal);
-    for (size_t i = 0; rows && i < entities->count; i++) {
-        rows[i] = (struct row){0};
-        rows[i].fault = (uint8_t)read_row(&entities->items[i], arena, &rows[i]);
-    }
+    struct row *rows = take_rows(count, arena, batch, refusal);
+    if (rows)
+        rows_read(entities, arena, rows);
     return rows != NULL;
 }
 
@@ -129,8 +79,8 @@ static bool read_columns(const struct value *columns, struct arena *arena, struc
     struct row *blanks = arena_take(arena, named + 1, sizeof *blanks);
     for (size_t i = 0; i <= named; i++) {
         blanks[i] = (struct row){.has_height = true};
-        if (i == named ||
-            !read_name(&factions->items[i], arena, &blanks[i].faction, &blanks[i].faction_size))
+        if (i == named || !rows_read_name(&factions->items[i], arena, &blanks[i].faction,
+                                          &blanks[i].faction_size))
             blanks[i].fault = ROW_BAD_FACTION;
     }
     for (size_t i = 0; i < count; i++) {

@@ -5,9 +5,7 @@
 #include <msgpack/unpack_define.h>
 
 struct reader {
-    struct arena *arena;
-    size_t bytes_left; /* every item needs a byte, so more items than this is a lie */
-    size_t items_left;
+    struct unpacker *in;
     unsigned depth;
     enum unpack_result failure;
 };
@@ -32,21 +30,29 @@ static inline int fail(struct reader *reader, enum unpack_result why)
     return MSGPACK_UNPACK_PARSE_ERROR;
 }
 
+static inline enum unpack_result spend(struct unpacker *in, size_t items)
+{
+    if (items > in->bytes_left)
+        return UNPACK_MALFORMED;
+    if (items > in->items_left)
+        return UNPACK_TOO_MANY;
+    in->bytes_left -= items;
+    in->items_left -= items;
+    return UNPACK_OK;
+}
+
 static inline int on_container(struct reader *reader, enum value_type type, uint32_t count,
                                struct parsed *out)
 {
     size_t items = (size_t)count * (type == VALUE_MAP ? 2 : 1);
-    if (items > reader->bytes_left)
-        return fail(reader, UNPACK_MALFORMED);
-    if (items > reader->items_left)
-        return fail(reader, UNPACK_TOO_MANY);
+    enum unpack_result result = spend(reader->in, items);
+    if (result != UNPACK_OK)
+        return fail(reader, result);
     if (reader->depth == VALUE_DEPTH_MAX)
         return fail(reader, UNPACK_TOO_DEEP);
-    reader->bytes_left -= items;
-    reader->items_left -= items;
     reader->depth += count > 0;
     out->filled = 0;
-    struct value *room = arena_take(reader->arena, items, sizeof *room);
+    struct value *room = arena_take(reader->in->arena, items, sizeof *room);
     return give(out, (struct value){.type = (uint8_t)type, .count = count, .items = room});
 }
 
@@ -120,18 +126,54 @@ static inline int on_bytes(enum value_type type, const char *start, uint32_t siz
 #define msgpack_unpack_user struct reader
 #include <msgpack/unpack_template.h>
 
+enum unpack_result unpack_next(struct unpacker *in, unsigned depth, struct value *value)
+{
+    if (in->rest.size == 0)
+        return UNPACK_MALFORMED;
+    struct parser_context parser;
+    parser.user = (struct reader){in, depth, UNPACK_MALFORMED};
+    parser_init(&parser);
+    size_t used = 0;
+    if (parser_execute(&parser, in->rest.data, in->rest.size, &used) != 1)
+        return parser.user.failure;
+    *value = parser_data(&parser).value;
+    in->rest = (struct text){in->rest.data + used, in->rest.size - used};
+    return UNPACK_OK;
+}
+
 enum unpack_result unpack_value(struct text *bytes, size_t items_max, struct arena *arena,
                                 struct value *value)
 {
-    if (bytes->size == 0)
+    struct unpacker in = unpacker_of(*bytes, items_max, arena);
+    enum unpack_result result = unpack_next(&in, 0, value);
+    *bytes = in.rest;
+    return result;
+}
+
+/* How many bytes of length follow the next marker; -1 if it begins no container of this type. */
+static int length_bytes(const struct unpacker *in, enum value_type type)
+{
+    unsigned marker = in->rest.size ? (unsigned char)in->rest.data[0] : 0;
+    unsigned wide = type == VALUE_MAP ? 0xde : 0xdc;
+    if (marker == wide || marker == wide + 1)
+        return marker == wide ? 2 : 4;
+    return (marker & 0xf0) == (type == VALUE_MAP ? 0x80 : 0x90) ? 0 : -1;
+}
+
+bool unpack_is_next(const struct unpacker *in, enum value_type type)
+{
+    return length_bytes(in, type) >= 0;
+}
+
+enum unpack_result unpack_heading(struct unpacker *in, enum value_type type, size_t *count)
+{
+    int width = length_bytes(in, type);
+    if (width < 0 || in->rest.size <= (size_t)width)
         return UNPACK_MALFORMED;
-    struct parser_context parser;
-    parser.user = (struct reader){arena, bytes->size, items_max, 0, UNPACK_MALFORMED};
-    parser_init(&parser);
-    size_t used = 0;
-    if (parser_execute(&parser, bytes->data, bytes->size, &used) != 1)
-        return parser.user.failure;
-    *value = parser_data(&parser).value;
-    *bytes = (struct text){bytes->data + used, bytes->size - used};
-    return UNPACK_OK;
+    const unsigned char *bytes = (const unsigned char *)in->rest.data;
+    *count = width ? 0 : bytes[0] & 0x0f;
+    for (int i = 1; i <= width; i++)
+        *count = *count << 8 | bytes[i];
+    in->rest = (struct text){in->rest.data + 1 + width, in->rest.size - 1 - (size_t)width};
+    return spend(in, *count * (type == VALUE_MAP ? 2 : 1));
 }

@@ -12,6 +12,7 @@ enum {
     KEPT_STATE_ROOM_BYTES = 1 << 20,
     SNAPSHOT_AFTER_BYTES = 2 << 20,
     RETRY_MS = 250,
+    GATHER_MS = 2,
 };
 
 static struct run *run_at(struct link *link)
@@ -178,7 +179,8 @@ static void on_written(struct job *job)
     store->failure = NULL;
     store->writing = NULL;
     store->stored_ticket++;
-    store->pruned_seq = commit->pruned_seq;
+    if (commit->pruned_seq > store->pruned_seq)
+        store->pruned_seq = commit->pruned_seq;
     store->oldest_ms = commit->oldest_ms;
     store->has_chores |= commit->has_excess && !store->is_stopping;
     LIST_EACH(link, &commit->runs) {
@@ -197,9 +199,27 @@ static void on_written(struct job *job)
     forget_old_runs(store);
 }
 
+static void keep_polling(uv_idle_t *handle)
+{
+    (void)handle;
+}
+
+/* A commit costs as much as thousands of positions. So while each turn of the loop brings more to
+ * store, it takes another turn first, without sleeping, for a millisecond or two at most. */
 static void before_poll(uv_prepare_t *handle)
 {
-    flush(OWNER_OF(handle, struct store, before_poll));
+    struct store *store = OWNER_OF(handle, struct store, before_poll);
+    if (store->gathered_bytes == 0)
+        store->gathering_since_ms = uv_now(handle->loop);
+    if (!store->writing && store->filling_bytes > store->gathered_bytes &&
+        uv_now(handle->loop) - store->gathering_since_ms < GATHER_MS) {
+        store->gathered_bytes = store->filling_bytes;
+        uv_idle_start(&store->gathering, keep_polling);
+        return;
+    }
+    uv_idle_stop(&store->gathering);
+    store->gathered_bytes = 0;
+    flush(store);
 }
 
 void store_tick(struct store *store)
@@ -272,6 +292,7 @@ bool store_open(struct store *store, uv_loop_t *loop, const char *folder, struct
     list_init(&store->feeds);
     list_init(&store->waiters);
     uv_timer_init(loop, &store->retry);
+    uv_idle_init(loop, &store->gathering);
     uv_prepare_init(loop, &store->before_poll);
     uv_prepare_start(&store->before_poll, before_poll);
     uv_unref((uv_handle_t *)&store->before_poll);
@@ -301,6 +322,7 @@ static void free_runs(struct link *runs)
 void store_close(struct store *store)
 {
     uv_close((uv_handle_t *)&store->retry, NULL);
+    uv_close((uv_handle_t *)&store->gathering, NULL);
     uv_close((uv_handle_t *)&store->before_poll, NULL);
     worker_free(store->writer);
     worker_free(store->reader);

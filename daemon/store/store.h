@@ -39,6 +39,9 @@ struct store {
     uint64_t stored_ticket; /* commits are numbered from 1 */
     struct link waiters;
     uv_prepare_t before_poll;
+    uv_idle_t gathering;
+    uint64_t gathering_since_ms;
+    size_t gathered_bytes;
     uv_timer_t retry;
     char failure_text[256];
     size_t filling_bytes, recent_bytes;

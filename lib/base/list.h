@@ -44,6 +44,17 @@ static inline void list_move(struct link *place, struct link *link)
     list_insert(place, link);
 }
 
+/* Moves the links from `first` to `last` to before `place`, which is not among them. */
+static inline void list_move_all(struct link *place, struct link *first, struct link *last)
+{
+    first->previous->next = last->next;
+    last->next->previous = first->previous;
+    first->previous = place->previous;
+    last->next = place;
+    place->previous->next = first;
+    place->previous = last;
+}
+
 /* The body may remove `link` itself, but no other. */
 #define LIST_EACH(name, list)                                                                      \
     for (struct link * (name) = (list)->next, *name##_next = (name)->next; (name) != (list);       \

@@ -16,6 +16,7 @@ struct entity *entity_new(struct world *world, struct text id)
     struct entity *entity = memory_new(1, sizeof *entity + id.size);
     memcpy(entity->id, id.data, id.size);
     entity->id_size = (uint8_t)id.size;
+    entity->ahead = entity;
     entity->is_new = true;
     entity->step = world->step - 1;
     entity->clearance_squared = -1;
@@ -53,6 +54,11 @@ void entity_update(struct world *world, struct entity *entity, const struct row 
     name_assign(&world->factions, &entity->faction, (struct text){row->faction, row->faction_size});
     name_assign(&world->details, &entity->kind, (struct text){row->kind, row->kind_size});
     name_assign(&world->details, &entity->label, (struct text){row->label, row->label_size});
+    entity_move(world, entity, row);
+}
+
+void entity_move(struct world *world, struct entity *entity, const struct row *row)
+{
     memcpy(entity->pos, row->pos, sizeof entity->pos);
     entity->has_height = row->has_height;
     entity->reported = world->time;

@@ -19,6 +19,9 @@ void entity_drop(struct world *world, struct entity *entity, enum reason reason)
 /* Takes the row's faction, kind, label and position. */
 void entity_update(struct world *world, struct entity *entity, const struct row *row);
 
+/* Takes only its position. */
+void entity_move(struct world *world, struct entity *entity, const struct row *row);
+
 /* Notes that what the journal holds of it is out of date. */
 void entity_mark_unsaved(struct world *world, struct entity *entity);
 

@@ -11,7 +11,8 @@
 
 struct entity {
     struct link by_report;
-    uint64_t number; /* its id, where `has_number`: spares turning each row's id into digits */
+    const void *ahead; /* only ever prefetched, so it may have been freed */
+    uint64_t number;   /* its id, where `has_number`: spares turning each row's id into digits */
     struct name *faction, *kind, *label;
     uint32_t step; /* the last of the world's steps that had a valid row for it */
     bool has_number, has_height;

@@ -5,7 +5,7 @@
 #include "lib/engine/entity.h"
 #include "lib/engine/survey.h"
 
-enum { DIGITS_MAX = 20 };
+enum { DIGITS_MAX = 20, ROWS_AHEAD = 8, CACHE_LINE_BYTES = 64 };
 
 static struct text id_of(const struct row *row, char digits[DIGITS_MAX])
 {
@@ -17,19 +17,31 @@ static struct text id_of(const struct row *row, char digits[DIGITS_MAX])
     return (struct text){start, (size_t)(digits + DIGITS_MAX - start)};
 }
 
+/* Names are short, and a call to memcmp() for each would be a fifth of what a row costs. */
+static inline bool same_bytes(const char *a, const char *b, size_t size)
+{
+    if (size < 4)
+        return a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1];
+    for (size_t i = 0; i + 4 < size; i += 4)
+        if (memcmp(a + i, b + i, 4) != 0)
+            return false;
+    return memcmp(a + size - 4, b + size - 4, 4) == 0;
+}
+
 static inline bool name_is(const struct name *name, const char *data, uint8_t size)
 {
-    return name ? name->size == size && memcmp(name->data, data, size) == 0 : size == 0;
+    return name ? name->size == size && same_bytes(name->data, data, size) : size == 0;
 }
 
 static inline bool has_id(const struct entity *entity, const struct row *row)
 {
     if (row->id_size == 0)
         return entity->has_number && entity->number == row->number;
-    return entity->id_size == row->id_size && memcmp(entity->id, row->id, row->id_size) == 0;
+    return entity->id_size == row->id_size && same_bytes(entity->id, row->id, row->id_size);
 }
 
-static inline bool is_same(const struct entity *entity, const struct row *row)
+__attribute__((always_inline)) static inline bool is_same(const struct entity *entity,
+                                                          const struct row *row)
 {
     return name_is(entity->faction, row->faction, row->faction_size) &&
            name_is(entity->kind, row->kind, row->kind_size) &&
@@ -107,44 +119,100 @@ static struct entity *admit(struct world *world, const struct row *row, enum row
     return entity;
 }
 
-/* Goes through the rows backward, so that the first valid one seen for an id is the one that
- * counts. Games list their entities in much the same order each time, so the entity reported just
- * before this one last time is tried before the hash table. */
+/* Waiting for each entity to come from memory would be half of the work. So each remembers which
+ * one came a few rows later last time, and that one is fetched meanwhile. */
+static inline void look_ahead(struct entity *entity, struct entity **earlier)
+{
+    const char *ahead = entity->ahead;
+    __builtin_prefetch(ahead, 1);
+    __builtin_prefetch(ahead + CACHE_LINE_BYTES, 1);
+    __builtin_prefetch(ahead + 2 * CACHE_LINE_BYTES, 1);
+    if (*earlier)
+        (*earlier)->ahead = entity;
+    *earlier = entity;
+}
+
+/* A walk backward through a batch, so that the first valid row seen for an id is the one that
+ * counts. Entities go to the new end of the world's list, in the order of their rows. */
+struct walk {
+    struct world *world;
+    const struct row *rows;
+    size_t left;
+    struct link *expected; /* the entity that came before the last one, last time */
+    struct link *taken;    /* the first of those already at the new end */
+    struct moves *moves;
+    struct entity *lately[ROWS_AHEAD];
+};
+
+/* Games list their entities in much the same order each time. This takes rows for as long as each
+ * is the entity expected, changed in nothing but its position, without touching the hash table. */
+__attribute__((noinline)) static void take_expected(struct walk *walk)
+{
+    const struct link *end = &walk->world->by_report;
+    uint32_t step = walk->world->step;
+    double time = walk->world->time;
+    struct link *link = walk->expected;
+    size_t left = walk->left;
+    for (; left > 0 && link != end; left--, link = link->previous) {
+        const struct row *row = &walk->rows[left - 1];
+        struct entity *entity = OWNER_OF(link, struct entity, by_report);
+        if (row->fault || entity->step == step || !has_id(entity, row) || !is_same(entity, row))
+            break;
+        if (is_within_clearance(entity, row)) {
+            memcpy(entity->pos, row->pos, sizeof entity->pos);
+            entity->reported = time;
+        } else if (is_in_range(row)) {
+            __builtin_prefetch(entity->presences.next);
+            *ARRAY_ADD(&walk->moves->list) = (struct move){entity, row, true, ROW_VALID};
+        } else {
+            break;
+        }
+        entity->step = step;
+        look_ahead(entity, &walk->lately[left % ROWS_AHEAD]);
+    }
+    if (left == walk->left)
+        return;
+    struct link *first = link->next;
+    list_move_all(walk->taken, first, walk->expected);
+    walk->taken = first;
+    walk->expected = link;
+    walk->left = left;
+}
+
+static void take_unexpected(struct walk *walk, struct batch_result *result)
+{
+    const struct row *row = &walk->rows[walk->left - 1];
+    enum row_fault fault = ROW_VALID;
+    struct entity *entity = admit(walk->world, row, &fault);
+    bool counts = entity && entity->step != walk->world->step;
+    if (counts && !entity->is_new && is_same(entity, row)) {
+        walk->expected = &entity->by_report;
+        return;
+    }
+    walk->left--;
+    if (!entity)
+        reject(result, walk->left, fault);
+    if (!counts)
+        return;
+    if (!entity->is_new)
+        walk->expected = entity->by_report.previous;
+    entity->step = walk->world->step;
+    list_move(walk->taken, &entity->by_report);
+    walk->taken = &entity->by_report;
+    *ARRAY_ADD(&walk->moves->list) = (struct move){entity, row, false, ROW_VALID};
+}
+
 static void sort_rows(struct world *world, const struct batch *batch, struct moves *moves,
                       struct batch_result *result)
 {
-    struct link *newest = &world->by_report;
-    struct link *expected = newest->previous;
-    for (size_t i = batch->row_count; i-- > 0;) {
-        const struct row *row = &batch->rows[i];
-        struct entity *entity = OWNER_OF(expected, struct entity, by_report);
-        bool same = expected != &world->by_report && !row->fault && has_id(entity, row) &&
-                    is_same(entity, row) && is_in_range(row);
-        if (!same) {
-            enum row_fault fault = ROW_VALID;
-            entity = admit(world, row, &fault);
-            if (!entity) {
-                reject(result, i, fault);
-                continue;
-            }
-            same = is_same(entity, row);
-        }
-        if (entity->step == world->step)
-            continue;
-        entity->step = world->step;
-        if (!entity->is_new)
-            expected = entity->by_report.previous;
-        if (entity->by_report.next != newest)
-            list_move(newest, &entity->by_report);
-        newest = &entity->by_report;
-
-        if (same && is_within_clearance(entity, row) && !entity->is_restored) {
-            memcpy(entity->pos, row->pos, sizeof entity->pos);
-            entity->reported = world->time;
-        } else {
-            *ARRAY_ADD(&moves->list) = (struct move){entity, row, same, ROW_VALID};
-        }
-    }
+    struct walk walk = {.world = world,
+                        .rows = batch->rows,
+                        .left = batch->row_count,
+                        .expected = world->by_report.previous,
+                        .taken = &world->by_report,
+                        .moves = moves};
+    for (take_expected(&walk); walk.left > 0; take_expected(&walk))
+        take_unexpected(&walk, result);
 }
 
 static void mark_teleported(struct world *world, const struct batch *batch, bool is_teleported)

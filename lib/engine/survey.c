@@ -218,6 +218,18 @@ static enum row_fault limit_passed(const struct engine *engine, const struct ent
     return ROW_VALID;
 }
 
+/* The clearance stops short of the range of coordinates, so that a row within it needs no check. */
+static void anchor(struct entity *entity, double clearance, bool is_known)
+{
+    for (size_t axis = 0; axis < 3; axis++) {
+        double room = COORDINATE_MAX - fabs(entity->pos[axis]);
+        clearance = room < clearance ? room : clearance;
+        entity->anchor[axis] = entity->pos[axis];
+    }
+    clearance = clearance > LEVEL_SLACK ? clearance - LEVEL_SLACK : 0;
+    entity->clearance_squared = is_known && !entity->is_restored ? clearance * clearance : -1;
+}
+
 static void conclude(struct world *world, struct survey *survey, struct look *look)
 {
     struct move *move = look->move;
@@ -247,10 +259,8 @@ static void conclude(struct world *world, struct survey *survey, struct look *lo
             sightings[i].level = LEVEL_OUTSIDE;
 
     if (row)
-        entity_update(world, entity, row);
-    memcpy(entity->anchor, entity->pos, sizeof entity->anchor);
-    clearance = clearance > LEVEL_SLACK ? clearance - LEVEL_SLACK : 0;
-    entity->clearance_squared = move->fault || look->clearance < 0 ? -1 : clearance * clearance;
+        (move->is_same ? entity_move : entity_update)(world, entity, row);
+    anchor(entity, clearance, !move->fault && look->clearance >= 0);
     /* After an edit too: the position stored may not have this level in the zones as they are. */
     if (cause.new_terms && !list_is_empty(&entity->presences))
         entity_mark_unsaved(world, entity);

@@ -1,0 +1,154 @@
+#include "proto/rows.h"
+
+#include "proto/plain_row.h"
+
+bool rows_read_name(const struct value *value, struct arena *arena, const char **data,
+                    uint8_t *size)
+{
+    if (!value_is_given(value))
+        return true;
+    struct text name = value->type == VALUE_TEXT ? value_text(value) : value_name(value, arena);
+    if (!name.data || name.size > TEXT_NAME_MAX)
+        return false;
+    *data = name.data;
+    *size = (uint8_t)name.size;
+    return true;
+}
+
+static bool read_id(const struct value *value, struct arena *arena, struct row *row)
+{
+    return value_natural(value, &row->number) ||
+           (rows_read_name(value, arena, &row->id, &row->id_size) && row->id_size > 0);
+}
+
+/* The id is read first, so that `full` can spare the entity of a row that is otherwise bad. */
+static enum row_fault read_row(const struct value *value, struct arena *arena, struct row *row)
+{
+    size_t count = value_length(value);
+    if (count == 0)
+        return ROW_BAD_ID;
+    const struct value *items = value->items;
+    if (!read_id(&items[0], arena, row))
+        return ROW_BAD_ID;
+
+    /* Lua writes an empty table as null or as a list. A nil in fifth place is a missing number. */
+    const struct value *last = &items[count - 1];
+    bool has_details = last->type == VALUE_MAP || (last->type == VALUE_LIST && last->count == 0) ||
+                       (last->type == VALUE_NIL && count == 6);
+    count -= has_details;
+    if (count != 4 && count != 5)
+        return ROW_BAD_SHAPE;
+    if (!rows_read_name(&items[1], arena, &row->faction, &row->faction_size))
+        return ROW_BAD_FACTION;
+    row->has_height = count == 5;
+    for (size_t i = 2; i < count; i++)
+        if (!value_number(&items[i], &row->pos[i - 2]))
+            return ROW_BAD_POSITION;
+    if (has_details &&
+        !(rows_read_name(value_find(last, "kind"), arena, &row->kind, &row->kind_size) &&
+          rows_read_name(value_find(last, "label"), arena, &row->label, &row->label_size)))
+        return ROW_BAD_DETAIL;
+    return ROW_VALID;
+}
+
+/* Moves past the packed list at the front of `in`, if all of it is sound. */
+static enum unpack_result check_rows(struct unpacker *in)
+{
+    size_t count = 0;
+    enum unpack_result result = unpack_heading(in, VALUE_LIST, &count);
+    for (size_t i = 0; i < count && result == UNPACK_OK; i++) {
+        struct row unused;
+        struct value tree;
+        if (in->items_left >= PLAIN_ROW_ITEMS_MAX) {
+            size_t items = plain_row_read(&in->rest, &unused);
+            in->items_left -= items;
+            if (items)
+                continue;
+        }
+        result = unpack_next(in, 2, &tree);
+    }
+    return result;
+}
+
+/* Leaves `entities` packed if it is a list; `*has_packed` then says so. */
+static enum unpack_result unpack_pairs(struct unpacker *in, struct value *map, bool *has_packed)
+{
+    size_t count = 0;
+    enum unpack_result result = unpack_heading(in, VALUE_MAP, &count);
+    *map = value_new_map(in->arena, result == UNPACK_OK ? count : 0);
+    for (struct value *pair = map->items; pair < map->items + 2 * (size_t)map->count; pair += 2) {
+        result = unpack_next(in, 1, &pair[0]);
+        if (result != UNPACK_OK)
+            break;
+        struct text start = in->rest;
+        if (text_equal(value_text(&pair[0]), TEXT("entities")) && unpack_is_next(in, VALUE_LIST)) {
+            result = check_rows(in);
+            pair[1] = (struct value){.type = VALUE_BYTES,
+                                     .is_packed = true,
+                                     .count = (uint32_t)(start.size - in->rest.size),
+                                     .data = start.data};
+            *has_packed = true;
+        } else {
+            result = unpack_next(in, 1, &pair[1]);
+        }
+        if (result != UNPACK_OK)
+            break;
+    }
+    return result;
+}
+
+enum unpack_result rows_unpack_request(struct text *bytes, struct arena *arena,
+                                       struct value *request)
+{
+    struct unpacker in = unpacker_of(*bytes, UNPACK_ITEMS_MAX, arena);
+    bool has_packed = false;
+    if (unpack_is_next(&in, VALUE_MAP)) {
+        enum unpack_result result = unpack_pairs(&in, request, &has_packed);
+        /* To other ops, `entities` is a filter. */
+        if (result != UNPACK_OK || !has_packed ||
+            text_equal(value_text(value_find(request, "op")), TEXT("positions"))) {
+            *bytes = in.rest;
+            return result;
+        }
+    }
+    return unpack_value(bytes, UNPACK_ITEMS_MAX, arena, request);
+}
+
+static struct unpacker open_packed(const struct value *entities, struct arena *arena, size_t *count)
+{
+    struct unpacker in =
+        unpacker_of((struct text){entities->data, entities->count}, SIZE_MAX, arena);
+    unpack_heading(&in, VALUE_LIST, count);
+    return in;
+}
+
+bool rows_count(const struct value *entities, size_t *count)
+{
+    *count = value_length(entities);
+    if (entities->is_packed)
+        open_packed(entities, NULL, count);
+    return entities->is_packed || entities->type == VALUE_LIST;
+}
+
+static void read_tree(const struct value *tree, struct arena *arena, struct row *row)
+{
+    *row = (struct row){0};
+    row->fault = (uint8_t)read_row(tree, arena, row);
+}
+
+void rows_read(const struct value *entities, struct arena *arena, struct row *rows)
+{
+    for (size_t i = 0; i < value_length(entities); i++)
+        read_tree(&entities->items[i], arena, &rows[i]);
+    if (!entities->is_packed)
+        return;
+    size_t count = 0;
+    struct unpacker in = open_packed(entities, arena, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (!plain_row_read(&in.rest, &rows[i])) {
+            struct value tree = {0};
+            unpack_next(&in, 2, &tree);
+            read_tree(&tree, arena, &rows[i]);
+        }
+    }
+}

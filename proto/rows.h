@@ -1,0 +1,26 @@
+/* The rows of `entities`, in their two forms: a tree, or still packed.
+ *
+ * A tree costs several times more to build than the engine spends on a row, so a `positions`
+ * request leaves its rows packed, and the usual encodings are read straight into a struct row. */
+#ifndef PROTO_ROWS_H
+#define PROTO_ROWS_H
+
+#include "lib/engine/batch.h"
+#include "proto/unpack.h"
+
+/* unpack_value() for a request, within UNPACK_ITEMS_MAX. The `entities` of `positions` are checked
+ * and then given as VALUE_BYTES that `is_packed`. */
+enum unpack_result rows_unpack_request(struct text *bytes, struct arena *arena,
+                                       struct value *request);
+
+/* How many rows `entities` has, in either form. Returns false if it is no list. */
+bool rows_count(const struct value *entities, size_t *count);
+
+/* Fills in that many rows, marking the bad ones. They borrow from `entities` and the arena. */
+void rows_read(const struct value *entities, struct arena *arena, struct row *rows);
+
+/* Reads a faction, kind or label, where nil has size 0. Returns false if it is no such name. */
+bool rows_read_name(const struct value *value, struct arena *arena, const char **data,
+                    uint8_t *size);
+
+#endif
