@@ -1,6 +1,3 @@
-# Packing an event uses the engine's names for its fields.
-target_link_libraries(picket_proto PUBLIC picket_engine)
-
 # The sample zone file as the bytes of a C array, for `picket demo`.
 set(sample ${PROJECT_SOURCE_DIR}/conf/zones.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sample})

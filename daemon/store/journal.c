@@ -61,20 +61,23 @@ static struct text column_bytes(sqlite3_stmt *row, int column)
     return (struct text){data, (size_t)sqlite3_column_bytes(row, column)};
 }
 
-static bool load_state(sqlite3 *database, struct buffer *state)
+/* Rows are numbered from 1 without holes, and every commit leaves at least one. */
+static bool load_state(sqlite3 *database, bool has_commits, struct buffer *state)
 {
     sqlite3_stmt *rows = NULL;
-    sqlite3_prepare_v2(database, "SELECT checksum, records FROM state ORDER BY id", -1, &rows,
+    sqlite3_prepare_v2(database, "SELECT id, checksum, records FROM state ORDER BY id", -1, &rows,
                        NULL);
+    int64_t count = 0;
     int status = sqlite3_step(rows);
     for (; status == SQLITE_ROW; status = sqlite3_step(rows)) {
-        struct text records = column_bytes(rows, 1);
-        if (database_checksum(records) != sqlite3_column_int64(rows, 0))
+        struct text records = column_bytes(rows, 2);
+        if (sqlite3_column_int64(rows, 0) != ++count ||
+            sqlite3_column_int64(rows, 1) != database_checksum(records))
             break;
         buffer_append_text(state, records);
     }
     sqlite3_finalize(rows);
-    return status == SQLITE_DONE;
+    return status == SQLITE_DONE && (count > 0 || !has_commits);
 }
 
 static int load_cursor(void *context, int count, char **values, char **names)
@@ -115,7 +118,7 @@ static bool load(struct journal *journal, struct journal_contents *contents)
                    ROW_OVERHEAD_BYTES * database_number(database, "SELECT count(*) FROM runs"));
     uint64_t newest = (uint64_t)database_number(database, "SELECT max(last_seq) FROM runs");
     return contents->name[0] && (kept == 0 || newest == contents->last_seq) &&
-           load_state(database, &contents->state);
+           load_state(database, contents->last_seq > 0, &contents->state);
 }
 
 static bool connect(struct journal *journal, struct journal_contents *contents,
@@ -253,12 +256,12 @@ static bool add_state(struct journal *journal, const struct commit *commit)
 {
     if (commit->is_snapshot && !execute_plain(journal, DROP_STATE))
         return false;
-    for (size_t at = 0; at < commit->state.size; at += STATE_ROW_BYTES) {
-        size_t rest = commit->state.size - at;
-        struct text part = {commit->state.data + at,
-                            rest < STATE_ROW_BYTES ? rest : STATE_ROW_BYTES};
+    struct text rest = commit->state.size ? buffer_text(&commit->state) : TEXT("");
+    for (bool is_due = commit->is_snapshot || rest.size; is_due; is_due = rest.size > 0) {
+        struct text part = {rest.data, rest.size < STATE_ROW_BYTES ? rest.size : STATE_ROW_BYTES};
         if (!execute(journal, ADD_STATE, &(uint64_t){(uint64_t)database_checksum(part)}, 1, part))
             return false;
+        rest = (struct text){rest.data + part.size, rest.size - part.size};
     }
     for (size_t i = 0; i < commit->cursors.count; i++) {
         const struct cursor *cursor = &commit->cursors.items[i];
@@ -330,9 +333,7 @@ void journal_read(struct journal *journal, const struct query *query, uint64_t l
     page->is_broken = sqlite3_reset(rows) != SQLITE_OK;
     if (page->is_broken)
         log_error("cannot read the journal: %s", sqlite3_errmsg(journal->reader));
-    if (status == SQLITE_DONE && page->next < last_seq && page->count == 0) {
-        page->has_gap = true;
-        page->next = last_seq;
-    }
+    if (status == SQLITE_DONE && page->next < last_seq && page->count == 0)
+        page_skip_to(page, last_seq);
     run_free(run);
 }

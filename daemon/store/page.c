@@ -14,6 +14,12 @@ void page_begin(struct page *page, uint64_t after)
     page->events.size = 0;
 }
 
+void page_skip_to(struct page *page, uint64_t seq)
+{
+    page->has_gap = true;
+    page->next = page->gap_end = seq;
+}
+
 bool page_wants(const struct query *query, const struct run *run)
 {
     return run->latest_ms >= query->since_ms && run->earliest_ms <= query->until_ms;
@@ -44,8 +50,7 @@ bool page_add_run(struct page *page, const struct query *query, struct run *run)
     if (page->next + 1 < run->first_seq) {
         if (page->count > 0)
             return false;
-        page->has_gap = true;
-        page->next = run->first_seq - 1;
+        page_skip_to(page, run->first_seq - 1);
     }
     if (!page_wants(query, run) || (is_wanted_whole(page, query, run) &&
                                     add(page, query, buffer_text(&run->bytes), run_count(run)))) {

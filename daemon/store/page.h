@@ -18,9 +18,10 @@ struct query {
 struct page {
     struct buffer events; /* msgpack maps, one after another */
     size_t count, weight;
-    uint64_t next;  /* the last seq examined */
-    bool has_gap;   /* events before the first one examined are no longer kept */
-    bool is_broken; /* the journal could not be read past `next` */
+    uint64_t next;    /* the last seq examined */
+    bool has_gap;     /* events before the first one examined are no longer kept */
+    uint64_t gap_end; /* the last of those */
+    bool is_broken;   /* the journal could not be read past `next` */
 };
 
 /* A query for every event that passes the filter, a run's worth at a time. */
@@ -28,6 +29,9 @@ struct query query_for(const struct filter *filter);
 
 /* Empties the page, to go on after `after`. */
 void page_begin(struct page *page, uint64_t after);
+
+/* Notes that the events up to `seq` are lost. */
+void page_skip_to(struct page *page, uint64_t seq);
 
 /* Whether the query could want anything of a run, going by its times alone. */
 bool page_wants(const struct query *query, const struct run *run);

@@ -23,6 +23,9 @@ static void read_journal(struct job *job)
 static void on_read(struct job *job)
 {
     struct reading *reading = OWNER_OF(job, struct reading, job);
+    /* So that a subscriber that was stopped by damage is given a gap when it comes back. */
+    if (reading->page.gap_end > reading->store->pruned_seq)
+        reading->store->pruned_seq = reading->page.gap_end;
     reading->done(reading);
 }
 
