@@ -23,7 +23,7 @@ const struct command backup_command = {
     .name = "backup",
     .group = GROUP_FILES,
     .usage = "FILE",
-    .summary = "Copy the journal to a new file, whether or not the daemon is running",
+    .summary = "copy the journal to a new file, whether or not the daemon is running",
     .details = "To restore it, stop the daemon and put the copy, as " JOURNAL_FILE
                ", in an empty data folder.",
     .options = (const struct command_option[]){{"data", "DIR", "the daemon's data folder"}, {0}},

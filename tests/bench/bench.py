@@ -1,4 +1,4 @@
-"""Measures the daemon over loopback. Things that are compared take turns within one run."""
+"""Measures the kernels, and the daemon over loopback. Things that are compared take turns within one run."""
 
 import argparse
 import contextlib
@@ -241,8 +241,12 @@ def edits(stack, _):
          f"from save to in force: {time.perf_counter() - start:.1f} s")
 
 
+def geometry(*_):
+    subprocess.run([Path(PICKET).parent / "tests/bench/bench_geometry"], check=True)
+
+
 def main():
-    parts = {part.__name__: part for part in (standard, scale, latency, fan_out, memory, edits)}
+    parts = {part.__name__: part for part in (geometry, standard, scale, latency, fan_out, memory, edits)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tile38", metavar="HOST:PORT", help="a scratch Tile38 on this machine to compare with")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
