@@ -1,0 +1,50 @@
+// The open alarms, with how long and who. Their number is in the tab's title too.
+import {daemonNow} from './api.js';
+import {byId, make, setText, showList, steerByArrows, throttled} from './dom.js';
+import {MARKS, counted, duration, who} from './format.js';
+import {badge, row} from './rows.js';
+
+const LISTED_MAX = 200;
+const NAMED_MAX = 3;
+
+function intrudersOf({intruders}) {
+  if (!intruders.length) return 'Intruders gone, about to clear';
+  const names = intruders.slice(0, NAMED_MAX).map(who).join(', ');
+  return intruders.length > 1 ? `${intruders.length} intruders: ${names}` : names;
+}
+
+function build(alarm, world, view) {
+  const onclick = () => world.zones.has(alarm.zone) && view.showZone(world.zones.get(alarm.zone));
+  const title = world.titleOf(alarm.zone);
+  const button = row({lead: badge(alarm.status), title, trail: make('time'), detail: '', onclick});
+  button.classList.add(alarm.status);
+  return make('li', {}, button);
+}
+
+function show(world, view) {
+  const isBreach = alarm => alarm.status === 'breach';
+  const all = [...world.alarms.values()].sort((a, b) => isBreach(b) - isBreach(a) || b.episode - a.episode);
+  const alarms = all.slice(0, LISTED_MAX);
+  const list = byId('alarm-list');
+  const keyOf = alarm => `${alarm.episode} ${alarm.status} ${world.titleOf(alarm.zone)}`;
+  showList(list, alarms, keyOf, alarm => build(alarm, world, view));
+  alarms.forEach((alarm, i) => {
+    setText(list.children[i].querySelector('time'), alarm.since ? duration(daemonNow() - alarm.since) : '');
+    setText(list.children[i].querySelector('.detail'), intrudersOf(alarm));
+  });
+  setText(byId('alarm-count'), all.length ? `${all.length}` : '');
+  // "All clear" is only said when it is known.
+  const isSure = world.isOnline && world.isStreaming;
+  setText(byId('no-alarms'), isSure ? 'All clear' : 'Nothing is being watched');
+  byId('no-alarms').hidden = all.length > 0;
+  const lead = all.length ? `${MARKS[all[0].status]} ${counted(all.length, 'alarm')} · ` : '';
+  document.title = `${lead}${world.name} · Picket`;
+}
+
+/** @param {import('./world.js').World} world @param {import('./view.js').View} view */
+export function startAlarmList(world, view) {
+  const refresh = throttled(() => show(world, view), 200);
+  world.on('alarms zones link', refresh);
+  setInterval(refresh, 1000);
+  steerByArrows(byId('alarm-list'));
+}

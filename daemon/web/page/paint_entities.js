@@ -1,0 +1,136 @@
+// Entities, gliding from one reported position to the next.
+import {nameOf} from './format.js';
+import {claim, paintHaloed, shortened} from './paint_labels.js';
+import {colour, font, lookOf} from './theme.js';
+import {prefersStillness} from './view.js';
+
+const GLIDE_MS_MAX = 1200;
+// A longer step on the screen is shown as a jump.
+const GLIDE_PIXELS_MAX = 160;
+const TRAIL_POINTS = 10;
+const TRAIL_MS = 6000;
+const DETAILED_MAX = 400;
+const ALL_NAMED_MAX = 12;
+const NAMES_MAX = 24;
+const SPRITE_PIXELS = 22;
+const CORNERS = {
+  diamond: [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
+  square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
+  triangle: [[0, -1.3], [1.25, 0.95], [-1.25, 0.95]],
+};
+
+const sprites = new Map();
+
+// Copying a small picture is several times quicker than filling a path.
+function spriteOf({tint, shape}, radius, isIntruder) {
+  const key = `${colour(tint)}${shape}${radius}${isIntruder}${devicePixelRatio}`;
+  if (sprites.has(key)) return sprites.get(key);
+  const size = Math.ceil((isIntruder ? SPRITE_PIXELS : 3 * radius + 2) * devicePixelRatio);
+  const sprite = Object.assign(document.createElement('canvas'), {width: size, height: size});
+  const pen = sprite.getContext('2d');
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, size / 2, size / 2);
+  if (shape === 'circle') pen.arc(0, 0, radius, 0, 2 * Math.PI);
+  else CORNERS[shape].forEach(([x, y]) => pen.lineTo(x * radius, y * radius));
+  pen.closePath();
+  Object.assign(pen, {fillStyle: colour(tint), strokeStyle: colour('ground'), lineWidth: 2});
+  pen.lineJoin = 'round';
+  pen.stroke();
+  pen.fill();
+  if (isIntruder) {
+    Object.assign(pen, {strokeStyle: colour('text'), lineWidth: 1.25});
+    pen.beginPath();
+    pen.arc(0, 0, 2 * radius + 0.5, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+  sprites.set(key, sprite);
+  return sprite;
+}
+
+function positionAt({from, to, began, glideMs}, now) {
+  const share = now - began >= glideMs ? 1 : (now - began) / glideMs;
+  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+}
+
+function paintTrails(context, frame, shown, now) {
+  context.globalAlpha = 0.35;
+  context.lineWidth = 1.5;
+  for (const {track, x, y} of shown) {
+    context.strokeStyle = colour(lookOf(track.entity.faction).tint);
+    context.beginPath();
+    track.trail.filter(step => now - step.left < TRAIL_MS)
+      .forEach(step => context.lineTo(...frame.toScreen(step.at)));
+    context.lineTo(x, y);
+    context.stroke();
+  }
+  context.globalAlpha = 1;
+}
+
+function paintNames(context, shown, taken) {
+  context.font = font(500, 11);
+  context.textAlign = 'left';
+  context.textBaseline = 'middle';
+  for (const {track: {entity}, x, y} of shown) {
+    const name = shortened(nameOf(entity.id, entity.label));
+    const box = {x: x + 12, y: y - 7, width: context.measureText(name).width, height: 14};
+    if (claim(taken, box)) paintHaloed(context, name, box.x, y);
+  }
+}
+
+export class EntityPainter {
+  constructor() {
+    this.tracks = new Map();
+  }
+
+  /** @param {Map<string, import('./world.js').Entity>} entities @param {number} scale pixels a unit */
+  update(entities, scale) {
+    const now = performance.now();
+    const old = this.tracks;
+    this.tracks = new Map();
+    for (const entity of entities.values()) {
+      const to = entity.at;
+      const track = old.get(entity.id) || {from: to, to, began: now, glideMs: 0, trail: []};
+      const pixels = Math.hypot(to[0] - track.to[0], to[1] - track.to[1]) * scale;
+      if (pixels) {
+        const from = positionAt(track, now);
+        const jumps = pixels > GLIDE_PIXELS_MAX;
+        const glideMs = jumps || prefersStillness.matches ? 0 : Math.min(now - track.began, GLIDE_MS_MAX);
+        const trail = jumps ? [] : [...track.trail.slice(1 - TRAIL_POINTS), {at: from, left: now}];
+        Object.assign(track, {from, to, began: now, glideMs, trail});
+      }
+      this.tracks.set(entity.id, Object.assign(track, {entity}));
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context @param {import('./view.js').Frame} frame
+   * @param {Set<string>} intruders @param {object[]} labels boxes that names must keep out of
+   * @returns {boolean} whether any is still moving
+   */
+  paint(context, frame, intruders, labels) {
+    const now = performance.now();
+    const shown = [];
+    for (const track of this.tracks.values()) {
+      const [x, y] = frame.toScreen(positionAt(track, now));
+      if (x > -10 && y > -10 && x < frame.width + 10 && y < frame.height + 10) {
+        shown.push({track, x, y, isIntruder: intruders.has(track.entity.id)});
+      }
+    }
+    const isDetailed = shown.length <= DETAILED_MAX;
+    if (isDetailed) paintTrails(context, frame, shown, now);
+    const ringed = shown.filter(each => each.isIntruder);
+    const radius = shown.length <= DETAILED_MAX / 4 ? 4 : 3;
+    // In a crowd, whole pixels are much quicker and no less smooth to the eye.
+    const snap = isDetailed ? pixels => pixels : Math.round;
+    context.save();
+    context.resetTransform();
+    for (const {track, x, y, isIntruder} of [...shown.filter(each => !each.isIntruder), ...ringed]) {
+      const sprite = spriteOf(lookOf(track.entity.faction), radius, isIntruder);
+      const half = sprite.width / 2;
+      context.drawImage(sprite, snap(x * devicePixelRatio - half), snap(y * devicePixelRatio - half));
+    }
+    context.restore();
+    const named = shown.length <= ALL_NAMED_MAX ? shown : ringed;
+    if (named.length <= NAMES_MAX) paintNames(context, named, [...labels]);
+    return shown.some(({track}) => now - track.began < track.glideMs);
+  }
+}

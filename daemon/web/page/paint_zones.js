@@ -1,0 +1,96 @@
+// Zones and their bands. An alarm has a heavy band, and a breach is hatched as well.
+import {colour, lookOf} from './theme.js';
+
+/** @typedef {import('./world.js').Zone} Zone */
+
+// A zone in alarm that is drawn smaller than this gets a halo of this radius.
+export const HALO_PIXELS = 15;
+const HATCH_PIXELS = 8;
+
+const thinned = new WeakMap();
+
+// Leaves out points that the eye could not tell apart, which is most of a distant circle.
+function thin(zone, scale) {
+  const tolerance = 2 ** Math.floor(Math.log2(0.4 / scale));
+  if (!thinned.has(zone) || thinned.get(zone).tolerance !== tolerance) {
+    const ringsOf = parts => parts.flat().map(ring => L.LineUtil.simplify(ring.map(([x, y]) => ({x, y})),
+      tolerance));
+    thinned.set(zone, {tolerance, edge: ringsOf(zone.edge), band: ringsOf(zone.band)});
+  }
+  return thinned.get(zone);
+}
+
+function trace(context, {left, top, scale}, rings) {
+  context.beginPath();
+  for (const ring of rings) {
+    ring.forEach(({x, y}, i) => context[i ? 'lineTo' : 'moveTo']((x - left) * scale, (top - y) * scale));
+    context.closePath();
+  }
+}
+
+function ink(context, tint, {fill, line, width}) {
+  context.fillStyle = context.strokeStyle = colour(tint);
+  context.globalAlpha = fill;
+  if (fill) context.fill('evenodd');
+  context.globalAlpha = line;
+  context.lineWidth = width;
+  context.stroke();
+  context.globalAlpha = 1;
+}
+
+let hatch = {};
+
+function hatching(context) {
+  if (hatch.colour !== colour('breach')) {
+    const tile = Object.assign(document.createElement('canvas'), {width: HATCH_PIXELS, height: HATCH_PIXELS});
+    const pen = tile.getContext('2d');
+    pen.fillStyle = `${colour('breach')}70`;
+    for (let x = 0; x < HATCH_PIXELS; x++) {
+      [0, 1].forEach(shift => pen.fillRect((x + shift) % HATCH_PIXELS, HATCH_PIXELS - 1 - x, 1, 1));
+    }
+    hatch = {colour: colour('breach'), pattern: context.createPattern(tile, 'repeat')};
+  }
+  return hatch.pattern;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {import('./view.js').Frame} frame
+ * @param {Zone} zone @param {?string} status "alarm" or "breach"
+ */
+export function paintZone(context, frame, zone, status) {
+  const {edge, band} = thin(zone, frame.scale);
+  const {tint} = lookOf(zone.owner);
+  const isOff = zone.spec.enabled === false;
+  context.setLineDash(isOff ? [4, 4] : []);
+  trace(context, frame, band.length ? band : edge);
+  if (status) ink(context, status, {fill: 0.13, line: 1, width: band.length ? 2.5 : 5});
+  else if (band.length) ink(context, tint, {fill: isOff ? 0 : 0.06, line: 0.4, width: 1});
+  trace(context, frame, edge);
+  // A zone without a band is often a wide area over others, so it is fainter.
+  const fill = band.length ? 0.2 : 0.07;
+  ink(context, tint, {fill: isOff ? 0 : fill, line: isOff ? 0.6 : 1, width: frame.isCrowded ? 1 : 1.5});
+  context.setLineDash([]);
+  if (status === 'breach') {
+    context.fillStyle = hatching(context);
+    context.fill('evenodd');
+  }
+  const [[left, bottom], [right, top]] = zone.box.map(frame.toScreen);
+  if (status && Math.max(right - left, bottom - top) < 1.5 * HALO_PIXELS) {
+    context.beginPath();
+    context.arc((left + right) / 2, (top + bottom) / 2, HALO_PIXELS, 0, 2 * Math.PI);
+    ink(context, status, {fill: 0.13, line: 1, width: 2.5});
+  }
+}
+
+/**
+ * Paints the zones in sight, those in alarm on top.
+ * @param {CanvasRenderingContext2D} context @param {import('./view.js').Frame} frame
+ * @param {Zone[]} zones @param {Map<string, {status: string}>} alarms
+ */
+export function paintZones(context, frame, zones, alarms) {
+  // Hairlines are much quicker to draw, and clearer in a crowd.
+  const within = {...frame, isCrowded: zones.length > 100};
+  zones.filter(zone => !alarms.has(zone.id)).forEach(zone => paintZone(context, within, zone, null));
+  zones.filter(zone => alarms.has(zone.id))
+    .forEach(zone => paintZone(context, within, zone, alarms.get(zone.id).status));
+}

@@ -1,0 +1,136 @@
+"""Shaping zones in a real browser."""
+
+import pytest
+import yaml
+from daemon import SQUARE, ZONES, Daemon, wait_until
+from selenium.webdriver.common.keys import Keys
+
+
+@pytest.fixture
+def game(tmp_path, page):
+    with Daemon(tmp_path, {**ZONES, "defaults": {"hold": 5}}, {"offline_after": 3600}) as daemon:
+        client = daemon.connect()
+        client.report()
+        page.open(daemon)
+        yield client
+        # A page with a draft asks before it is left.
+        page.run("document.getElementById('cancel').click()")
+
+
+def zones(game):
+    return {zone["id"]: zone for zone in game.ok("zones", world="w")["zones"]}
+
+
+def apply(page, button="#apply"):
+    page.click(button)
+    wait_until(lambda: page.text("#toast") and not page.text("#editor"))
+
+
+def edit_first(page):
+    page.click("#zones-tab")
+    page.click("#zone-list .quiet")
+
+
+def handle(page, name):
+    return page.find(f".handle[title='{name}']")
+
+
+def test_a_zone_drawn_with_the_mouse_raises_an_alarm(page, game):
+    corners = [(-420, -100), (-320, -100), (-320, 0), (-420, 0)]
+    expected = [page.ground_at(*corner) for corner in corners]
+    game.report(["raider", "red", *page.ground_at(-370, 30)])
+    page.click("#draw-polygon")
+    page.click_map(*corners, corners[0])
+    for name, text in {"id": "A", "owner": "blue", "name": "Outpost", "ring": "20", "max": "80"}.items():
+        page.fill(name, text)
+    page.sees("#errors", 'already a zone "A"')
+    page.fill("id", "outpost")
+    wait_until(lambda: page.find("[name=hold]").get_attribute("placeholder") == "5")
+    assert list(zones(game)) == ["A"]
+
+    apply(page)
+    page.sees("#alarm-list", "ALARM", "Outpost", "raider")
+    assert zones(game)["outpost"] == {"id": "outpost", "name": "Outpost", "owner": "blue", "polygon": expected,
+                                      "ring": 20, "height": {"max": 80}, "hold": 5}
+    page.click("#toast button")
+    page.sees("#alarms", "All clear")
+    assert list(zones(game)) == ["A"]
+
+
+def test_points_are_dragged_added_and_removed_with_errors_and_undo(page, game):
+    edit_first(page)
+    page.mouse().drag_and_drop_by_offset(handle(page, "point 1"), 300, -100).perform()
+    page.sees("#errors", "crosses")
+    assert not page.find("#apply").is_enabled()
+    page.press(Keys.CONTROL, "z")
+    wait_until(lambda: page.text("#errors") == "")
+
+    page.mouse().drag_and_drop_by_offset(handle(page, "add after point 1"), 0, 40).perform()
+    page.mouse().double_click(handle(page, "point 5")).perform()
+    page.fill("ring", "1,5")
+    page.sees("#errors", "1,5")
+    page.fill("ring", "")
+    apply(page)
+    first, added, *rest = zones(game)["A"]["polygon"]
+    assert [first, *rest] == SQUARE["polygon"][:3] and added == pytest.approx([50, -19], abs=3)
+    assert "ring" not in zones(game)["A"]
+    page.sees("#zone-list", "changed")
+
+    edit_first(page)
+    apply(page, "#revert")
+    assert game.ok("zones", world="w")["edited"] == {}
+
+
+def test_a_delete_is_undone(page, game):
+    before = zones(game)
+    edit_first(page)
+    apply(page, "#delete")
+    page.sees("#zone-list", "deleted")
+    assert zones(game) == {}
+    page.click("#toast button")
+    page.sees("#toast", "Undone")
+    assert zones(game) == before
+
+
+def test_a_rectangle_is_turned_and_the_result_downloaded(page, game, tmp_path):
+    page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
+    (left, top), (right, bottom) = page.ground_at(-100, -40), page.ground_at(100, 40)
+    page.click("#draw-rectangle")
+    page.click_map((-100, -40), (100, 40))
+    page.mouse().drag_and_drop_by_offset(handle(page, "turn"), 68, 0).perform()
+    apply(page)
+    rectangle = zones(game)["zone-1"]["rectangle"]
+    assert rectangle["size"] == pytest.approx([right - left, top - bottom])
+    assert rectangle["angle"] == pytest.approx(45, abs=2)
+
+    page.click("#zones-tab")
+    page.click("#download")
+    wait_until((tmp_path / "w-zones.yaml").exists)
+    assert yaml.safe_load((tmp_path / "w-zones.yaml").read_text())["zones"] == list(zones(game).values())
+
+
+def test_a_circle_is_drawn_by_keyboard_alone(page, game):
+    def tab_to(selector, *modifier):
+        for _ in range(40):
+            if page.run("return document.activeElement.matches(arguments[0])", selector):
+                return
+            page.press(*modifier, Keys.TAB)
+        pytest.fail(f"Tab never reached {selector}")
+
+    tab_to("#map")
+    page.press(Keys.ENTER)
+    page.sees("#inspector", "Inside")
+    tab_to("#draw-circle")
+    page.press(Keys.ENTER)
+    page.press(Keys.ENTER)
+    page.press(Keys.ARROW_RIGHT)
+    wait_until(lambda: not page.run("return document.querySelector('.leaflet-pan-anim')"))
+    page.press(Keys.ENTER)
+    page.press("typed")
+    tab_to(".handle[title=move]", Keys.SHIFT)
+    page.press(Keys.SHIFT, Keys.ARROW_UP)
+    tab_to("#apply")
+    page.press(Keys.ENTER)
+    circle = wait_until(lambda: zones(game).get("typed"))["circle"]
+    # The arrow panned by 40 pixels, and the handle moved by 20.
+    assert circle["center"] == pytest.approx([50, 50 + circle["radius"] / 2], abs=1) and circle["radius"] > 5
