@@ -5,9 +5,6 @@
 #include "daemon/notify/digest.h"
 #include "lib/formats/json.h"
 
-/* The seq of a cursor that is nobody's, so that a webhook that comes back later starts afresh. */
-static const uint64_t retired = INT64_MAX;
-
 enum likeness { SAME_NAME, SAME_URL_AND_SELECTION, SAME_URL, LIKENESS_COUNT };
 
 struct identity {
@@ -19,7 +16,7 @@ struct identity {
 static struct identity identify(const struct webhook_settings *webhook, size_t index,
                                 const char *salt)
 {
-    struct identity identity = {.name = "-", .seq = retired, .match = LIKENESS_COUNT};
+    struct identity identity = {.name = "-", .seq = UINT64_MAX, .match = LIKENESS_COUNT};
     struct buffer text = {0};
     buffer_format(&text, "webhook-%zu", index + 1);
     if (!text_is(buffer_text(&text), webhook->name))
@@ -41,17 +38,19 @@ static bool are_alike(const struct identity *a, const struct identity *b, enum l
            (likeness == SAME_URL || strcmp(a->selection, b->selection) == 0);
 }
 
-/* Retires every webhook's cursor, and returns how many there were. */
-static size_t take_stored(struct store *store, struct identity *old)
+/* Takes every webhook's cursor out of the store, and returns how many there were. */
+static size_t take_stored(struct cursor_set *stored, struct identity *old)
 {
     size_t count = 0;
-    for (size_t i = 0; i < store->cursors.count; i++) {
-        const struct cursor *cursor = &store->cursors.items[i];
+    for (size_t i = 0; i < stored->list.count;) {
+        const struct cursor *cursor = &stored->list.items[i];
         struct identity identity = {.seq = cursor->seq, .match = LIKENESS_COUNT};
-        if (cursor->seq != retired && sscanf(cursor->name, "webhook %16s %16s %16s", identity.name,
-                                             identity.url, identity.selection) == 3) {
+        if (sscanf(cursor->name, "webhook %16s %16s %16s", identity.name, identity.url,
+                   identity.selection) == 3) {
             old[count++] = identity;
-            store_set_cursor(store, cursor->name, retired);
+            cursor_remove(stored, i);
+        } else {
+            i++;
         }
     }
     return count;
@@ -72,8 +71,8 @@ static void inherit(struct identity *heir, struct identity *old, size_t old_coun
 struct cursor_key *cursors_assign(struct store *store, const struct webhook_settings *webhooks,
                                   size_t count)
 {
-    struct identity *old = memory_new(store->cursors.count, sizeof *old);
-    size_t old_count = take_stored(store, old);
+    struct identity *old = memory_new(store->cursors.list.count, sizeof *old);
+    size_t old_count = take_stored(&store->cursors, old);
     struct identity *new = memory_new(count, sizeof *new);
     for (size_t i = 0; i < count; i++)
         new[i] = identify(&webhooks[i], i, store->journal_name);
@@ -88,9 +87,9 @@ struct cursor_key *cursors_assign(struct store *store, const struct webhook_sett
         do
             snprintf(keys[i].name, sizeof keys[i].name, "webhook %s %s %s %u", new[i].name,
                      new[i].url, new[i].selection, twin++);
-        while (store_cursor(store, keys[i].name, retired) != retired);
+        while (cursor_find(&store->cursors, keys[i].name));
         store_set_cursor(store, keys[i].name,
-                         new[i].seq == retired ? store->stored_seq : new[i].seq);
+                         new[i].match == LIKENESS_COUNT ? store->stored_seq : new[i].seq);
     }
     free(old);
     free(new);

@@ -20,7 +20,8 @@ enum statement {
     ADD_RUN,
     ADD_STATE,
     DROP_STATE,
-    SET_CURSOR,
+    DROP_CURSORS,
+    ADD_CURSOR,
     OLDEST_RUNS,
     DROP_RUNS,
     SET_PRUNED,
@@ -34,7 +35,8 @@ static const char *const statements[STATEMENT_COUNT] = {
     [ADD_RUN] = "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)",
     [ADD_STATE] = "INSERT INTO state (checksum, records) VALUES (?, ?)",
     [DROP_STATE] = "DELETE FROM state",
-    [SET_CURSOR] = "INSERT OR REPLACE INTO cursors (seq, name) VALUES (?, CAST(? AS TEXT))",
+    [DROP_CURSORS] = "DELETE FROM cursors",
+    [ADD_CURSOR] = "INSERT INTO cursors (seq, name) VALUES (?, CAST(? AS TEXT))",
     [OLDEST_RUNS] = "SELECT last_seq, latest_ms, length(events) FROM runs ORDER BY last_seq",
     [DROP_RUNS] = "DELETE FROM runs WHERE last_seq <= ?",
     [SET_PRUNED] = "UPDATE journal SET pruned_seq = ?",
@@ -85,8 +87,7 @@ static int load_cursor(void *context, int count, char **values, char **names)
     (void)count;
     (void)names;
     struct journal_contents *contents = context;
-    *ARRAY_ADD(&contents->cursors) =
-        (struct cursor){memory_copy_string(values[0]), strtoull(values[1], NULL, 10)};
+    cursor_put(&contents->cursors, values[0], strtoull(values[1], NULL, 10));
     return 0;
 }
 
@@ -263,9 +264,16 @@ static bool add_state(struct journal *journal, const struct commit *commit)
             return false;
         rest = (struct text){rest.data + part.size, rest.size - part.size};
     }
-    for (size_t i = 0; i < commit->cursors.count; i++) {
-        const struct cursor *cursor = &commit->cursors.items[i];
-        if (!execute(journal, SET_CURSOR, &cursor->seq, 1, text_of(cursor->name)))
+    return true;
+}
+
+static bool replace_cursors(struct journal *journal, const struct cursor_set *cursors)
+{
+    if (cursors->has_changed && !execute_plain(journal, DROP_CURSORS))
+        return false;
+    for (size_t i = 0; i < cursors->list.count; i++) {
+        const struct cursor *cursor = &cursors->list.items[i];
+        if (!execute(journal, ADD_CURSOR, &cursor->seq, 1, text_of(cursor->name)))
             return false;
     }
     return true;
@@ -278,7 +286,7 @@ void journal_commit(struct journal *journal, struct commit *commit)
     commit->failure[0] = '\0';
     if (execute_plain(journal, BEGIN) && prune(journal, commit, added, &extent) &&
         add_runs(journal, commit, &extent) && add_state(journal, commit) &&
-        execute_plain(journal, COMMIT)) {
+        replace_cursors(journal, &commit->cursors) && execute_plain(journal, COMMIT)) {
         extent.bytes += added;
         journal->extent = extent;
         commit->pruned_seq = extent.pruned_seq;

@@ -3,29 +3,24 @@
 #ifndef DAEMON_STORE_JOURNAL_H
 #define DAEMON_STORE_JOURNAL_H
 
+#include "daemon/store/cursor.h"
 #include "daemon/store/page.h"
 #include "lib/base/problems.h"
-
-/* How far a consumer that the daemon itself runs, such as a webhook, has got. */
-struct cursor {
-    char *name;
-    uint64_t seq;
-};
 
 /* What a journal holds when it is opened. The caller owns `state` and `cursors`. */
 struct journal_contents {
     char name[33];
     uint64_t last_seq, pruned_seq;
     struct buffer state;
-    ARRAY(struct cursor) cursors;
+    struct cursor_set cursors;
 };
 
 /* One transaction. */
 struct commit {
     struct link runs;
     struct buffer state;
-    bool is_snapshot;             /* `state` replaces all that came before it */
-    ARRAY(struct cursor) cursors; /* names are borrowed */
+    bool is_snapshot;          /* `state` replaces all that came before it */
+    struct cursor_set cursors; /* replaces those stored, if it has changed */
     /* Older runs go while there are more bytes than this, or they ended before this time. */
     uint64_t keep_bytes, keep_from_ms;
 

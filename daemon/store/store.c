@@ -147,12 +147,14 @@ static void flush(struct store *store)
         return;
     struct commit *commit = store->writing = store->filling;
     snapshot_if_due(store, commit);
-    for (size_t i = 0; store->has_new_cursors && i < store->cursors.count; i++)
-        *ARRAY_ADD(&commit->cursors) = store->cursors.items[i];
+    commit->cursors.has_changed = store->cursors.has_changed;
+    for (size_t i = 0; store->cursors.has_changed && i < store->cursors.list.count; i++)
+        cursor_put(&commit->cursors, store->cursors.list.items[i].name,
+                   store->cursors.list.items[i].seq);
     uint64_t now_ms = clock_unix_ms();
     commit->keep_bytes = store->keep_bytes;
     commit->keep_from_ms = now_ms > store->keep_ms ? now_ms - store->keep_ms : 0;
-    store->has_new_cursors = store->has_chores = false;
+    store->cursors.has_changed = store->has_chores = false;
     store->filling = &store->commits[commit == store->commits];
     store->filling_bytes = 0;
     persist_into(store->engine, &store->filling->state);
@@ -190,7 +192,8 @@ static void on_written(struct job *job)
     }
     if (commit->state.capacity > KEPT_STATE_ROOM_BYTES)
         buffer_free(&commit->state);
-    commit->state.size = commit->cursors.count = 0;
+    commit->state.size = 0;
+    cursor_set_free(&commit->cursors);
     commit->is_snapshot = false;
 
     flush(store);
@@ -225,7 +228,7 @@ static void before_poll(uv_prepare_t *handle)
 void store_tick(struct store *store)
 {
     store->has_chores |=
-        store->has_new_cursors ||
+        store->cursors.has_changed ||
         (store->oldest_ms != UINT64_MAX && store->oldest_ms + store->keep_ms < clock_unix_ms());
 }
 
@@ -236,34 +239,17 @@ void store_set_retention(struct store *store, double days, double megabytes)
     store->has_chores = true;
 }
 
-static struct cursor *find_cursor(struct store *store, const char *name, uint64_t initial)
-{
-    for (size_t i = 0; i < store->cursors.count; i++)
-        if (strcmp(store->cursors.items[i].name, name) == 0)
-            return &store->cursors.items[i];
-    struct cursor *cursor = ARRAY_ADD(&store->cursors);
-    *cursor = (struct cursor){memory_copy_string(name), initial};
-    store->has_new_cursors = true;
-    return cursor;
-}
-
 uint64_t store_cursor(struct store *store, const char *name, uint64_t initial)
 {
-    return find_cursor(store, name, initial)->seq;
+    const struct cursor *cursor = cursor_find(&store->cursors, name);
+    if (!cursor)
+        cursor_put(&store->cursors, name, initial);
+    return cursor ? cursor->seq : initial;
 }
 
 void store_set_cursor(struct store *store, const char *name, uint64_t seq)
 {
-    struct cursor *cursor = find_cursor(store, name, seq);
-    store->has_new_cursors |= cursor->seq != seq;
-    cursor->seq = seq;
-}
-
-static void free_cursors(struct store *store)
-{
-    for (size_t i = 0; i < store->cursors.count; i++)
-        free(store->cursors.items[i].name);
-    free(store->cursors.items);
+    cursor_put(&store->cursors, name, seq);
 }
 
 bool store_open(struct store *store, uv_loop_t *loop, const char *folder, struct buffer *state,
@@ -272,10 +258,9 @@ bool store_open(struct store *store, uv_loop_t *loop, const char *folder, struct
     struct journal_contents contents = {0};
     *store = (struct store){.journal = journal_open(folder, &contents, problems)};
     *state = contents.state;
-    store->cursors.items = contents.cursors.items;
-    store->cursors.count = store->cursors.capacity = contents.cursors.count;
+    store->cursors = contents.cursors;
     if (!store->journal) {
-        free_cursors(store);
+        cursor_set_free(&store->cursors);
         return false;
     }
     memcpy(store->journal_name, contents.name, sizeof contents.name);
@@ -330,10 +315,10 @@ void store_close(struct store *store)
     for (size_t i = 0; i < COUNT_OF(store->commits); i++) {
         free_runs(&store->commits[i].runs);
         buffer_free(&store->commits[i].state);
-        free(store->commits[i].cursors.items);
+        cursor_set_free(&store->commits[i].cursors);
     }
     free_runs(&store->recent);
     run_free(store->spare_run);
     buffer_free(&store->feed_page.events);
-    free_cursors(store);
+    cursor_set_free(&store->cursors);
 }

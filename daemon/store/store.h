@@ -29,6 +29,7 @@ struct store {
     uint64_t commit_failures;
     struct link recent; /* the newest stored runs, oldest first */
     struct link feeds;
+    struct cursor_set cursors; /* others may change it too: it is stored within a tick */
 
     struct journal *journal;
     struct engine *engine;
@@ -48,8 +49,7 @@ struct store {
     size_t snapshot_bytes, bytes_since_snapshot;
     struct run *spare_run;
     struct page feed_page; /* shared by the feeds that are served from memory */
-    ARRAY(struct cursor) cursors;
-    bool has_new_cursors, has_chores, is_stopping;
+    bool has_chores, is_stopping;
     uint64_t keep_bytes, keep_ms, oldest_ms;
 };
 
