@@ -111,10 +111,10 @@ int listen_open(struct server *server, const char *address, const char *label,
                 struct problems *problems)
 {
     int descriptor = -1;
-    if (!http_address(server) && sockets_inherited(true, &descriptor, problems) && descriptor >= 0)
+    const char *http = http_address(server);
+    if (!http && sockets_inherited(true, &descriptor, problems) && descriptor >= 0)
         log_warn("a socket was passed for HTTP, which is off: its clients will get no answer");
-    if (problems->errors ||
-        !sockets_inherited(address == http_address(server), &descriptor, problems))
+    if (problems->errors || !sockets_inherited(http && address == http, &descriptor, problems))
         return -1;
     bool is_inherited = descriptor >= 0;
     if (!is_inherited && (descriptor = open_own(server, address, problems)) < 0)

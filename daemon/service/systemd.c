@@ -1,10 +1,12 @@
 /* Tells systemd how the daemon is doing. Without NOTIFY_SOCKET it does nothing. */
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <systemd/sd-daemon.h>
 
 #include "daemon/core/server.h"
 #include "daemon/os/clock.h"
+#include "daemon/os/log.h"
 
 struct notifier {
     struct server *server;
@@ -68,6 +70,23 @@ static void ready(void *state)
     sd_notify(0, "READY=1");
 }
 
+/* A signal has no reply, so the unit's ExecReload= waits for this file: empty, or the errors. */
+static void write_verdict(const struct problems *problems)
+{
+    const char *folder = getenv("RUNTIME_DIRECTORY");
+    if (!folder)
+        return;
+    char *draft = memory_format("%s/reload.new", folder);
+    char *path = memory_format("%s/reload", folder);
+    FILE *file = fopen(draft, "we");
+    if (file && problems->errors)
+        problems_print(problems, file);
+    if (!file || fclose(file) != 0 || rename(draft, path) != 0)
+        log_error("cannot write %s: %s", path, strerror(errno));
+    free(draft);
+    free(path);
+}
+
 /* The watchdog is fed from here alone, so a loop that hangs gets the daemon restarted. */
 static void tick(void *state)
 {
@@ -83,6 +102,7 @@ static void tick(void *state)
     tell_status(notifier);
     if (notifier->is_reloading && !server->reloader.is_wanted && !server->reloader.is_busy) {
         notifier->is_reloading = false;
+        write_verdict(&server->reloader.problems);
         sd_notify(0, "READY=1");
     }
 }
