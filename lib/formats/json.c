@@ -9,6 +9,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "lib/base/memory.h"
+#include "lib/formats/decimal.h"
 
 struct parser {
     yajl_handle yajl;
@@ -21,6 +22,7 @@ struct parser {
     /* The piece being read, whose first `counted` bytes have led to `place`. */
     struct text piece;
     size_t counted;
+    size_t line_end; /* the next line break from there, or the piece's size */
     struct place place;
     struct json_stream *stream; /* NULL when the whole tree is kept */
 };
@@ -34,14 +36,26 @@ struct json_stream {
     void *context;
 };
 
+static void find_line_end(struct parser *parser)
+{
+    struct text piece = parser->piece;
+    size_t rest = piece.size - parser->counted;
+    const char *end = rest ? memchr(piece.data + parser->counted, '\n', rest) : NULL;
+    parser->line_end = end ? (size_t)(end - piece.data) : piece.size;
+}
+
 static struct place current_place(struct parser *parser)
 {
     size_t offset = yajl_get_bytes_consumed(parser->yajl);
-    for (; parser->counted < offset && parser->counted < parser->piece.size; parser->counted++) {
-        if (parser->piece.data[parser->counted] == '\n')
-            parser->place = (struct place){parser->place.line + 1, 0};
-        else
-            parser->place.column++;
+    offset = offset < parser->piece.size ? offset : parser->piece.size;
+    while (parser->line_end < offset) {
+        parser->place = (struct place){parser->place.line + 1, 0};
+        parser->counted = parser->line_end + 1;
+        find_line_end(parser);
+    }
+    if (parser->counted < offset) {
+        parser->place.column += (uint32_t)(offset - parser->counted);
+        parser->counted = offset;
     }
     return (struct place){parser->place.line, parser->place.column ? parser->place.column : 1};
 }
@@ -93,6 +107,9 @@ static int on_boolean(void *parser, int truth)
 static int on_number(void *context, const char *digits, size_t size)
 {
     struct parser *parser = context;
+    struct value number;
+    if (decimal_read((struct text){digits, size}, &number))
+        return push(parser, number);
     parser->digits.size = 0;
     buffer_append(&parser->digits, digits, size);
     const char *string = buffer_string(&parser->digits);
@@ -187,6 +204,7 @@ static bool parser_feed(struct parser *parser, struct text piece, struct json_er
 {
     parser->piece = piece;
     parser->counted = 0;
+    find_line_end(parser);
     yajl_status status =
         piece.size ? yajl_parse(parser->yajl, (const unsigned char *)piece.data, piece.size)
                    : yajl_complete_parse(parser->yajl);
@@ -245,11 +263,11 @@ static void generate_number(yajl_gen generator, struct buffer *digits, const str
 {
     digits->size = 0;
     if (value->type == VALUE_UNSIGNED)
-        buffer_format(digits, "%" PRIu64, value->natural);
+        decimal_append_natural(digits, value->natural);
     else if (value->type == VALUE_NEGATIVE)
         buffer_format(digits, "%" PRId64, value->negative);
     else if (isfinite(value->real))
-        buffer_append_number(digits, value->real);
+        decimal_append_real(digits, value->real);
     else
         buffer_append_text(digits, TEXT("null"));
     yajl_gen_number(generator, digits->data, digits->size);
