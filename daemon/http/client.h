@@ -32,7 +32,7 @@ struct client {
     const char *path;
     struct access access;
     bool has_token; /* in a header or the query, so that the body's is not looked at */
-    bool is_last;
+    bool is_head, is_last;
     struct buffer body;
     struct call *call;
     struct sse *sse;

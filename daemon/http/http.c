@@ -8,6 +8,7 @@
 
 #include "daemon/http/route.h"
 #include "daemon/http/sse.h"
+#include "daemon/net/credentials.h"
 #include "daemon/net/listen.h"
 #include "daemon/os/clock.h"
 #include "daemon/os/log.h"
@@ -148,8 +149,12 @@ static struct MHD_Daemon *start_library(struct http *http)
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_request_over, http},
         {MHD_OPTION_END, 0, NULL},
     };
-    return MHD_start_daemon(flags, 0, NULL, NULL, on_request, http, MHD_OPTION_ARRAY, options,
-                            MHD_OPTION_END);
+    if (!http->is_secure)
+        return MHD_start_daemon(flags, 0, NULL, NULL, on_request, http, MHD_OPTION_ARRAY, options,
+                                MHD_OPTION_END);
+    return MHD_start_daemon(flags | MHD_USE_TLS, 0, NULL, NULL, on_request, http, MHD_OPTION_ARRAY,
+                            options, MHD_OPTION_HTTPS_PRIORITIES, CREDENTIALS_PRIORITIES,
+                            MHD_OPTION_HTTPS_CERT_CALLBACK2, credentials_retrieve, MHD_OPTION_END);
 }
 
 static bool start(struct server *server, void **state, struct problems *problems)
@@ -157,12 +162,15 @@ static bool start(struct server *server, void **state, struct problems *problems
     const char *address = server->options.http ? server->options.http : server->settings->http;
     if (!address || strcasecmp(address, "off") == 0)
         return true;
-    int listener = listen_open(server, address, "serving HTTP on", problems);
+    bool is_secure = server->settings->tls.cert != NULL;
+    int listener =
+        listen_open(server, address, is_secure ? "serving HTTPS on" : "serving HTTP on", problems);
     if (listener < 0)
         return false;
     struct http *http = memory_new(1, sizeof *http);
     http->server = server;
     http->listener = listener;
+    http->is_secure = is_secure;
     http->library = start_library(http);
     if (!http->library) {
         close(listener);

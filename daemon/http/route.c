@@ -69,7 +69,7 @@ static bool check_route(struct client *client, const char *method)
         return client_refuse(client, &refusal);
     }
     if (route->is_post ? strcmp(method, "POST") == 0
-                       : strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0)
+                       : strcmp(method, "GET") == 0 || client->is_head)
         return true;
     refuse(&refusal, CODE_BAD_REQUEST, "this path takes %s", route->is_post ? "POST" : "GET");
     client_refuse(client, &refusal);
@@ -108,6 +108,7 @@ static bool check_length(struct client *client)
 void route_take_headers(struct client *client, const char *method, const char *path)
 {
     client->path = path;
+    client->is_head = strcmp(method, "HEAD") == 0;
     client->route = find_route(path);
     if (check_origin(client) && check_route(client, method) && check_token(client) &&
         check_length(client))

@@ -13,6 +13,7 @@
 
 enum { BLOCK_BYTES = 16 << 10 };
 
+static const char content_type[] = "text/event-stream";
 static const double heartbeat_seconds = 10;
 static const double presence_check_seconds = 1;
 static const double leaving_seconds = 2;
@@ -134,18 +135,28 @@ static void refill(struct sse *sse)
     client_count_buffers(sse->client);
 }
 
+/* The library does not watch the socket of a connection that it has just resumed, so if the body
+ * ends by closing it, nothing wakes the library to free it. It does visit those with a timeout. */
+static ssize_t end_body(struct sse *sse, ssize_t how)
+{
+    MHD_set_connection_option(sse->client->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                              (unsigned)leaving_seconds);
+    http_wake(sse->client->http);
+    return how;
+}
+
 static ssize_t on_room(void *context, uint64_t position, char *room, size_t room_bytes)
 {
     (void)position;
     struct sse *sse = context;
     if (sse->client->phase == PHASE_CLOSING)
-        return MHD_CONTENT_READER_END_WITH_ERROR;
+        return end_body(sse, MHD_CONTENT_READER_END_WITH_ERROR);
     if (sse->text_used == sse->text.size)
         refill(sse);
     size_t size = sse->text.size - sse->text_used;
     if (size == 0) {
         if (!sse->feed)
-            return MHD_CONTENT_READER_END_OF_STREAM;
+            return end_body(sse, MHD_CONTENT_READER_END_OF_STREAM);
         client_suspend(sse->client);
         return 0;
     }
@@ -208,18 +219,20 @@ static void open_stream(struct client *client)
     client_answer(
         client, MHD_HTTP_OK,
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, on_room, sse, NULL),
-        "text/event-stream");
+        content_type);
     /* Or nginx, in front, would hold events back until it had a block of them. */
     MHD_add_response_header(client->response, "X-Accel-Buffering", "no");
     client_count_buffers(client);
 }
 
+/* The right is checked again, for a reload may have taken it away while the reply waited. */
 static void on_reply(void *context)
 {
     struct client *client = context;
-    /* A reload may have taken the token away while the reply waited to be stored. */
     if (!client->call->is_subscription)
         api_answer(client);
+    else if (client->is_head) /* the library would end even this one's chunks */
+        client_answer_bytes(client, MHD_HTTP_OK, &(struct buffer){0}, content_type);
     else if (client_require(client, RIGHT_WATCH, "watch"))
         open_stream(client);
 }

@@ -6,6 +6,8 @@ import socket
 from collections import namedtuple
 from urllib.parse import urlencode
 
+from daemon import wait_until
+
 # `event` is "message" for the daemon's events; `data` is decoded.
 Message = namedtuple("Message", "event id data")
 
@@ -113,6 +115,14 @@ class Web:
 
     def report(self, *rows, world="w", **fields):
         return self.ok("positions", world=world, entities=list(rows), **fields)
+
+    def metrics(self):
+        """Each sample's value, by its name with its labels."""
+        samples = (line.rsplit(" ", 1) for line in self.get("/metrics").text.splitlines() if not line.startswith("#"))
+        return {name: float(number) for name, number in samples}
+
+    def wait_for_metric(self, name, number, seconds=30):
+        wait_until(lambda: self.metrics()[name] == number, seconds)
 
     def open_stream(self, headers=None, receive_bytes=None, **query):
         """The response to GET /v1/stream on a connection of its own, whatever its status."""
