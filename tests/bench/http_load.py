@@ -1,7 +1,7 @@
 """What it costs the daemon when many game servers post their players as JSON.
 
-Each world has a connection of its own and 400 zones, and asks for its events with every batch, as a game that has only
-HTTP must. Prints the daemon's processor time, all threads included, as a share of one core. Fails if that misses the
+Each world has a connection of its own, and asks for its events with every batch, as a game that has only HTTP
+must. Prints the daemon's processor time, all threads included, as a share of one core. Fails if that misses the
 target, or if a batch is refused."""
 
 import argparse
@@ -23,9 +23,9 @@ MAP_METRES = 12_800
 WARM_UP_SECONDS = 2
 
 
-def make_zones(chance: random.Random) -> dict:
+def make_zones(chance: random.Random, count: int) -> dict:
     zones = []
-    for number in range(400):
+    for number in range(count):
         x, z = chance.uniform(0, MAP_METRES), chance.uniform(0, MAP_METRES)
         corners = [(chance.uniform(60, 150), turn * math.tau / 12) for turn in range(12)]
         zones.append({"id": f"zone-{number}", "owner": chance.choice(list(FACTIONS)),
@@ -58,11 +58,6 @@ class Game:
         return len(reply["events"])
 
 
-def processor_seconds(daemon: Daemon) -> float:
-    threads = Path(f"/proc/{daemon.process.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
 def post_evenly(batches: list[tuple[Game, str]]) -> int:
     start, events = time.monotonic(), 0
     for number, (game, rows) in enumerate(batches, 1):
@@ -77,26 +72,30 @@ def measure(daemon: Daemon, chance: random.Random, seconds: int, decimals: int) 
                for turn in range((WARM_UP_SECONDS + seconds) * BATCHES_A_SECOND) for game in games]
     warm_up = WARM_UP_SECONDS * BATCHES_A_SECOND * WORLDS
     post_evenly(batches[:warm_up])
-    start, used = time.monotonic(), processor_seconds(daemon)
+    start, before = time.monotonic(), games[0].web.metrics()
     events = post_evenly(batches[warm_up:])
-    used, elapsed = processor_seconds(daemon) - used, time.monotonic() - start
+    elapsed, after = time.monotonic() - start, games[0].web.metrics()
+    used, commits = (after[name] - before[name] for name in ("picket_cpu_seconds_total", "picket_commit_seconds_count"))
     # Against the time that the load should have taken, so that a slow sender cannot flatter the figure.
     return {"cores": round(used / seconds, 4), "batches_a_second": round((len(batches) - warm_up) / elapsed, 1),
-            "events_a_second": round(events / seconds), "memory_mib": round(daemon.memory_mib(), 1)}
+            "events_a_second": round(events / seconds), "commits_a_second": round(commits / seconds),
+            "memory_mib": round(daemon.memory_mib(), 1)}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=10, choices=range(1, 61), metavar="1..60")
     parser.add_argument("--decimals", type=int, default=2, help="of each coordinate; 17 sends whole doubles")
+    parser.add_argument("--zones", type=int, default=400, help="more zones give more events, and so more commits")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     chance = random.Random(1)
-    with tempfile.TemporaryDirectory() as folder, Daemon(folder, make_zones(chance)) as daemon:
+    with tempfile.TemporaryDirectory() as folder, Daemon(folder, make_zones(chance, options.zones)) as daemon:
         result = measure(daemon, chance, options.seconds, options.decimals)
     print(json.dumps(result) if options.json else
           f"HTTP, {WORLDS} worlds of {PLAYERS} entities: {result['cores']:.3f} of a core (target {TARGET_CORES}), "
-          f"{result['batches_a_second']} batches/s, {result['events_a_second']} events/s, {result['memory_mib']} MiB")
+          f"{result['batches_a_second']} batches/s, {result['events_a_second']} events/s, "
+          f"{result['commits_a_second']} commits/s, {result['memory_mib']} MiB")
     return 0 if result["cores"] < TARGET_CORES else 1
 
 
