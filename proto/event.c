@@ -46,6 +46,8 @@ void event_pack(struct buffer *out, const struct event *event, uint64_t at_ms)
         pack_string(pack_key(&map, "world"), event->world);
         pack_real(pack_key(&map, "time"), event->time);
     }
+    if (event->epoch)
+        pack_natural(pack_key(&map, "epoch"), event->epoch);
     if (event->zone) {
         pack_string(pack_key(&map, "zone"), event->zone->id);
         pack_string(pack_key(&map, "owner"), event->zone->owner);

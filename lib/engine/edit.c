@@ -16,11 +16,6 @@ struct proposal {
     struct zone *zone;
 };
 
-static struct patch copy_patch(const struct patch *patch)
-{
-    return patch_new(patch->hides_file, &patch->fields);
-}
-
 static void replace_patch(struct engine *engine, struct patch *patch, struct patch by)
 {
     engine->edit_bytes += by.bytes - patch->bytes;
@@ -132,7 +127,7 @@ static void propose(const struct world *world, const struct zone_draft *draft, b
     struct patch blank = {.hides_file = old->current.hides_file};
     proposal->current = patch_merge(is_new ? &blank : &old->current, draft);
     proposal->lasting =
-        transient ? copy_patch(&old->lasting) : patch_merge(is_new ? &blank : &old->lasting, draft);
+        transient ? patch_copy(&old->lasting) : patch_merge(is_new ? &blank : &old->lasting, draft);
     const struct patch *fresh = old->made_offline ? &old->fresh : &old->lasting;
     if (!world->is_online)
         proposal->fresh = patch_merge(is_new ? &blank : fresh, draft);
@@ -217,9 +212,9 @@ static enum outcome delete_zone(struct world *world, const char *id, bool transi
     bool in_file = map_find(&world->layout.file->by_id, text_of(id)) != NULL;
     struct proposal proposal = {.id = id, .current = patch_new(in_file, NULL)};
     if (!transient || old)
-        proposal.lasting = copy_patch(transient ? &old->lasting : &proposal.current);
+        proposal.lasting = patch_copy(transient ? &old->lasting : &proposal.current);
     if (!world->is_online)
-        proposal.fresh = copy_patch(&proposal.current);
+        proposal.fresh = patch_copy(&proposal.current);
     enact_all(world, "zone.delete", &proposal, 1, transient, now);
     return OUTCOME_DONE;
 }
@@ -293,7 +288,7 @@ void edit_drop(struct world *world, enum edit_drop which)
         const struct patch *kept = is_spared ? &override->fresh : lasting;
         if (which != DROP_ALL && patch_equal(&override->current, kept))
             continue;
-        edit_assign(world->engine, override, copy_patch(kept), copy_patch(lasting),
+        edit_assign(world->engine, override, patch_copy(kept), patch_copy(lasting),
                     (struct patch){0});
         override->made_offline = false;
         zone_free(layout_install(layout, override, edit_rebuild(layout, override)));

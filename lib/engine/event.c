@@ -31,6 +31,7 @@ const char *reason_name(enum reason reason)
         [REASON_RESET] = "reset",
         [REASON_OFFLINE] = "offline",
         [REASON_QUIET] = "quiet",
+        [REASON_HANDOVER] = "handover",
     };
     return names[reason];
 }

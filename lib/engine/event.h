@@ -33,6 +33,7 @@ enum reason {
     REASON_RESET,
     REASON_OFFLINE,
     REASON_QUIET,
+    REASON_HANDOVER,
 };
 
 /* Borrowed for the length of the callback. Fields that its type lacks are zero. */
@@ -41,6 +42,7 @@ struct event {
     enum event_type type;
     const char *world; /* NULL for a reload */
     double time;
+    uint64_t epoch;          /* 0 outside a fleet */
     const struct zone *zone; /* its outline may be NULL if it went while the daemon was down */
 
     struct text entity, faction, kind, label; /* absent where there is none */

@@ -90,6 +90,8 @@ struct world {
     double last_batch;
     struct buffer run, previous_run;
     uint32_t step;
+    uint64_t epoch, edition; /* see transfer.h */
+    uint64_t edit_changes;   /* grows whenever an edit is made or dropped */
 
     struct map entities;
     struct link by_report; /* oldest first */

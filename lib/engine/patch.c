@@ -36,6 +36,11 @@ struct patch patch_new(bool hides_file, const struct value *fields)
     return patch;
 }
 
+struct patch patch_copy(const struct patch *patch)
+{
+    return patch_new(patch->hides_file, &patch->fields);
+}
+
 static struct zone_draft draft_of(const struct value *fields)
 {
     struct zone_draft draft = {0};

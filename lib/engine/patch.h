@@ -19,6 +19,7 @@ bool patch_equal(const struct patch *a, const struct patch *b);
 
 /* Copies `fields`, which may be NULL. */
 struct patch patch_new(bool hides_file, const struct value *fields);
+struct patch patch_copy(const struct patch *patch);
 
 /* `patch` with the draft's fields set and its nil fields taken away. */
 struct patch patch_merge(const struct patch *patch, const struct zone_draft *draft);

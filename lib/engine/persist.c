@@ -20,6 +20,11 @@ static void write_world(struct buffer *out, const struct world *world)
     buffer_append(out, &world->layout.file->digest, 8);
     record_text(out, buffer_text(&world->run));
     record_text(out, buffer_text(&world->previous_run));
+    if (!world->epoch && !world->edition)
+        return;
+    record_byte(out, RECORD_FLEET);
+    buffer_append(out, &world->epoch, 8);
+    buffer_append(out, &world->edition, 8);
 }
 
 /* Without a world to measure in, each distance is that of the last event. */
@@ -89,6 +94,14 @@ static void write_relation_edit(struct buffer *out, const struct relation_overri
     record_byte(out, override->lasting);
 }
 
+void persist_edits(const struct layout *layout, struct buffer *out)
+{
+    LIST_EACH(link, &layout->all_zones)
+        write_zone_edit(out, OWNER_OF(link, struct zone_override, in_layout));
+    LIST_EACH(link, &layout->all_relations)
+        write_relation_edit(out, OWNER_OF(link, struct relation_override, in_layout));
+}
+
 void persist_into(struct engine *engine, struct buffer *changes)
 {
     engine->changes = changes;
@@ -128,6 +141,7 @@ void persist_post(struct world *world, struct post *post)
 void persist_zone_edit(struct world *world, const struct zone_override *override)
 {
     struct buffer *out = changes_of(world);
+    world->edit_changes++;
     if (out)
         write_zone_edit(out, override);
 }
@@ -135,6 +149,7 @@ void persist_zone_edit(struct world *world, const struct zone_override *override
 void persist_relation_edit(struct world *world, const struct relation_override *override)
 {
     struct buffer *out = changes_of(world);
+    world->edit_changes++;
     if (out)
         write_relation_edit(out, override);
 }
@@ -159,10 +174,7 @@ void persist_snapshot(const struct engine *engine, bool is_final, struct buffer 
         const struct world *world = OWNER_OF(place, struct world, in_engine);
         write_select(out, world);
         write_world(out, world);
-        LIST_EACH(link, &world->layout.all_zones)
-            write_zone_edit(out, OWNER_OF(link, struct zone_override, in_layout));
-        LIST_EACH(link, &world->layout.all_relations)
-            write_relation_edit(out, OWNER_OF(link, struct relation_override, in_layout));
+        persist_edits(&world->layout, out);
         LIST_EACH(link, &world->all_posts)
             write_post(out, OWNER_OF(link, struct post, in_world));
         LIST_EACH(link, &world->by_report) {

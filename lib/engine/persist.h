@@ -15,6 +15,9 @@ void persist_into(struct engine *engine, struct buffer *changes);
  * right only if no step will follow: their moves are never recorded. */
 void persist_snapshot(const struct engine *engine, bool is_final, struct buffer *out);
 
+/* Appends one world's run-time edits, for restore_edits(). */
+void persist_edits(const struct layout *layout, struct buffer *out);
+
 /* For the engine's own use, as it makes each change. */
 void persist_entity(struct world *world, const struct entity *entity);
 void persist_post(struct world *world, struct post *post);

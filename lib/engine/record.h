@@ -20,6 +20,7 @@ enum record_tag {
     RECORD_POST = 'P',     /* zone, owner, name, episode, breached, count and pairs of meta */
     RECORD_ZONE = 'Z',     /* id, made offline, then current, lasting, fresh: hides file, fields */
     RECORD_RELATION = 'R', /* owner, faction, made offline, current, lasting */
+    RECORD_FLEET = 'H',    /* epoch, edition: follows the world's record unless both are 0 */
 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they are held");

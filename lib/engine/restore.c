@@ -75,6 +75,7 @@ static void read_world(struct restorer *restorer)
     uint64_t digest = 0;
     record_read(in, &digest, 8);
     world->has_other_file = digest != world->layout.file->digest;
+    world->epoch = world->edition = 0;
     world->run.size = world->previous_run.size = 0;
     buffer_append_text(&world->run, record_read_text(in, TEXT_NAME_MAX));
     buffer_append_text(&world->previous_run, record_read_text(in, TEXT_NAME_MAX));
@@ -183,9 +184,8 @@ static struct patch read_patch(struct restorer *restorer)
     return patch;
 }
 
-static void read_zone_edit(struct restorer *restorer)
+static void read_zone_edit(struct restorer *restorer, struct layout *layout)
 {
-    struct layout *layout = &restorer->world->layout;
     struct zone_override *override = layout_override_zone(layout, read_required_name(restorer));
     override->made_offline = record_read_byte(&restorer->in, 1);
     struct patch current = read_patch(restorer);
@@ -194,9 +194,8 @@ static void read_zone_edit(struct restorer *restorer)
     layout_tidy_zone(layout, override);
 }
 
-static void read_relation_edit(struct restorer *restorer)
+static void read_relation_edit(struct restorer *restorer, struct layout *layout)
 {
-    struct layout *layout = &restorer->world->layout;
     struct text owner = read_required_name(restorer);
     struct relation_override *override =
         layout_override_relation(layout, owner, read_required_name(restorer));
@@ -229,10 +228,14 @@ static void read_record(struct restorer *restorer)
         read_post(restorer);
         break;
     case RECORD_ZONE:
-        read_zone_edit(restorer);
+        read_zone_edit(restorer, &restorer->world->layout);
         break;
     case RECORD_RELATION:
-        read_relation_edit(restorer);
+        read_relation_edit(restorer, &restorer->world->layout);
+        break;
+    case RECORD_FLEET:
+        record_read(&restorer->in, &restorer->world->epoch, 8);
+        record_read(&restorer->in, &restorer->world->edition, 8);
         break;
     default:
         restorer->in.failed = true;
@@ -270,5 +273,21 @@ bool restore_engine(struct engine *engine, struct text records, uint64_t seq, do
         world_release(world);
     }
     arena_free(&restorer.stand_ins);
+    return !restorer.in.failed;
+}
+
+bool restore_edits(struct layout *layout, struct text records)
+{
+    struct engine uncounted = {0};
+    struct restorer restorer = {.in.rest = records, .engine = &uncounted};
+    while (restorer.in.rest.size && !restorer.in.failed) {
+        unsigned tag = record_read_byte(&restorer.in, UINT8_MAX);
+        if (tag == RECORD_ZONE)
+            read_zone_edit(&restorer, layout);
+        else if (tag == RECORD_RELATION)
+            read_relation_edit(&restorer, layout);
+        else
+            return false;
+    }
     return !restorer.in.failed;
 }

@@ -53,7 +53,7 @@ void world_release(struct world *world)
         return;
     if (layout_has_edits(&world->layout))
         list_remove(&world->by_activity);
-    else if (!world->was_online)
+    else if (!world->was_online && !world->epoch && !world->edition)
         world_free(world);
     else if (list_is_empty(&world->by_activity))
         make_forgettable(world);
@@ -102,6 +102,7 @@ void world_emit(struct world *world, struct event *event)
     event->seq = ++engine->seq;
     event->world = world->name;
     event->time = world->time;
+    event->epoch = world->epoch;
     world->is_unsaved = true;
     engine->options.on_event(engine->options.context, event);
 }
@@ -149,11 +150,12 @@ void world_drop_overdue(struct world *world)
         entity_drop(world, entity, REASON_TIMEOUT);
 }
 
-static void go_offline(struct world *world)
+void world_go_offline(struct world *world, enum reason reason)
 {
     struct engine *engine = world->engine;
-    world_emit(world, &(struct event){.type = EVENT_OFFLINE});
-    world_empty(world, REASON_OFFLINE);
+    world_emit(world, &(struct event){.type = EVENT_OFFLINE,
+                                      .reason = reason == REASON_OFFLINE ? REASON_NONE : reason});
+    world_empty(world, reason);
     world->is_online = false;
     engine->online_count--;
     world_end_step(world);
@@ -165,7 +167,7 @@ void world_tick(struct world *world, double now)
 {
     world_begin_step(world, now);
     if (now - world->last_batch >= world->engine->options.offline_after) {
-        go_offline(world);
+        world_go_offline(world, REASON_OFFLINE);
     } else if (world->clock == WORLD_CLOCK_OWN) {
         world_drop_overdue(world);
         world_end_step(world);

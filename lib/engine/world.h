@@ -11,8 +11,8 @@ struct world *world_acquire(struct engine *engine, const char *name);
 /* Adds an offline world, whose name must be new. */
 struct world *world_new(struct engine *engine, struct text name, const struct zone_file *file);
 
-/* An offline world without edits is freed if it has never been online. Otherwise it is kept to be
- * shown, and the oldest such world may be freed instead. */
+/* An offline world without edits is freed if it has never been online or in a fleet. Otherwise it
+ * is kept to be shown, and the oldest such world may be freed instead. */
 void world_release(struct world *world);
 
 /* Frees it whatever it holds, without events. */
@@ -38,6 +38,10 @@ void world_restart_timers(struct world *world);
 
 /* Drops the entities that have not been reported for longer than the timeout. */
 void world_drop_overdue(struct world *world);
+
+/* Ends a step that has begun by emptying the world and taking it offline. May free another world
+ * that is offline. */
+void world_go_offline(struct world *world, enum reason reason);
 
 /* Fires the world's timers, or takes it offline, if it is time to. May free another world that is
  * offline. */
