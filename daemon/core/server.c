@@ -55,7 +55,7 @@ static void on_event(void *context, const struct event *event)
     store_add(&server->store, event, event->world ? server->step_ms : clock_unix_ms());
     if (event->type == EVENT_ONLINE)
         log_info("world \"%s\" is online", event->world);
-    if (event->type == EVENT_OFFLINE)
+    if (event->type == EVENT_OFFLINE && event->reason != REASON_HANDOVER)
         log_warn("world \"%s\" is offline: it has sent nothing for %g s", event->world,
                  server->settings->offline_after);
 }
@@ -89,6 +89,10 @@ bool server_accepts(struct server *server, const struct settings *settings,
     warn_of_fixed("listen", server->settings->listen, settings->listen, problems);
     warn_of_fixed("http", server->settings->http, settings->http, problems);
     warn_of_fixed("data", server->settings->data, settings->data, problems);
+    warn_of_fixed("nats.url", server->settings->nats.url, settings->nats.url, problems);
+    warn_of_fixed("nats.node", server->settings->nats.node, settings->nats.node, problems);
+    warn_of_fixed("nats.credentials", server->settings->nats.credentials,
+                  settings->nats.credentials, problems);
     for (size_t i = 0; services[i]; i++)
         if (server->service_states[i] && services[i]->check &&
             !services[i]->check(server->service_states[i], settings, problems))

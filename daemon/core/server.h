@@ -27,6 +27,8 @@ struct tally {
     struct histogram batch_seconds;
 };
 
+struct gate;
+
 struct server {
     uv_loop_t loop;
     struct server_options options;
@@ -37,6 +39,7 @@ struct server {
     struct reloader reloader;
     struct worker *draughtsman; /* works out lines for drawing */
     struct tally tally;
+    struct gate *gate; /* a service may set one; see ops/gate.h */
 
     /* Kept by every listener together, against the limits. */
     size_t connections, buffered_bytes;

@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
+#include "daemon/ops/gate.h"
+#include "daemon/os/clock.h"
 #include "daemon/os/log.h"
+#include "proto/unpack.h"
 
 enum { KEPT_REPLY_ROOM_BYTES = 64 << 10 };
 
@@ -17,6 +20,8 @@ struct call *call_new(struct server *server, const struct transport *transport,
 {
     struct call *call = memory_new(1, sizeof *call);
     call->server = server;
+    call->engine = server->engine;
+    call->opened = clock_seconds();
     call->transport = transport;
     call->access = access;
     call->context = context;
@@ -224,16 +229,16 @@ static bool read_ref(struct call *call)
     return call->has_ref = true;
 }
 
-void call_start(struct call *call, struct text op_name, const struct value *request,
-                struct arena *arena)
+/* `op` is NULL for a request that has been refused. Returns whether the op went through. */
+static bool perform(struct call *call, const struct op *op)
 {
-    reset(call);
-    call->request = request;
-    call->arena = arena;
-    const struct op *op = read_ref(call) ? admit(call, op_name) : NULL;
+    struct gate *gate = call->server->gate;
+    bool is_done = false;
     if (op) {
         begin_reply(call, true);
-        op->run(call);
+        is_done = op->run(call);
+        if (gate && is_done && op->run == op_state)
+            gate->describe(gate, call);
         if (op->kind >= OP_VIEW)
             call->ticket = store_ticket(&call->server->store);
     }
@@ -241,6 +246,67 @@ void call_start(struct call *call, struct text op_name, const struct value *requ
         call_finish(call);
     else if (call->resume)
         wait_for(call, call->ticket, call->resume);
+    return is_done;
+}
+
+void call_start(struct call *call, struct text op_name, const struct value *request,
+                struct arena *arena)
+{
+    struct gate *gate = call->server->gate;
+    reset(call);
+    call->request = request;
+    call->arena = arena;
+    const struct op *op = call->op = read_ref(call) ? admit(call, op_name) : NULL;
+    if (!gate || !op || op->kind != OP_STEP || !op->has_world || !gate->stops(gate, call))
+        perform(call, op);
+}
+
+void call_hold(struct call *call)
+{
+    pack_value(&call->held, call->request);
+    call->server->buffered_bytes += call->held.size;
+    call_begin_job(call);
+}
+
+/* Admits a held request again, for the daemon and the token may have changed meanwhile. */
+static const struct op *readmit(struct call *call, struct text held, struct arena *arena)
+{
+    struct value *request = arena_take(arena, 1, sizeof *request);
+    *request = (struct value){0};
+    unpack_value(&held, SIZE_MAX, arena, request);
+    call->request = request;
+    call->arena = arena;
+    return admit(call, text_of(call->op->name));
+}
+
+bool call_rehearse(struct call *call, struct engine *engine)
+{
+    struct arena arena = {0};
+    const struct op *op =
+        call->is_abandoned ? NULL : readmit(call, buffer_text(&call->held), &arena);
+    call->engine = engine;
+    begin_reply(call, true);
+    bool is_done = op && op->run(call);
+    call->engine = call->server->engine;
+    arena_free(&arena);
+    return is_done;
+}
+
+bool call_release(struct call *call)
+{
+    struct buffer held = call->held;
+    struct arena arena = {0};
+    bool is_done = false;
+    call->held = (struct buffer){0};
+    call->server->buffered_bytes -= held.size;
+    call->is_deferred = false;
+    if (call_end_job(call)) {
+        bool is_refused = call->refusal.code != CODE_OK;
+        is_done = perform(call, is_refused ? NULL : readmit(call, buffer_text(&held), &arena));
+    }
+    arena_free(&arena);
+    buffer_free(&held);
+    return is_done;
 }
 
 void call_refuse(struct call *call, const struct refusal *refusal)

@@ -35,6 +35,7 @@ struct call {
 
     /* For the op. The request, the arena and `world` last only until it first returns. */
     struct server *server;
+    struct engine *engine; /* for edits: the server's, except in a rehearsal */
     const struct transport *transport;
     struct access *access;
     const struct value *request;
@@ -43,6 +44,9 @@ struct call {
     struct pack_open reply;
 
     void *context;
+    double opened; /* by clock_seconds() */
+    const struct op *op;
+    struct buffer held; /* the request, while a gate holds it */
     bool has_ref, is_deferred, is_in_job, is_abandoned;
     struct value ref;
     void (*resume)(struct call *call);

@@ -23,7 +23,7 @@ bool op_zone_set(struct call *call)
         return false;
     struct problems problems = {0};
     enum outcome outcome = engine_set_zones(
-        call->server->engine, call->world, value_is_given(one) ? one : many->items,
+        call->engine, call->world, value_is_given(one) ? one : many->items,
         value_is_given(one) ? 1 : many->count, transient, server_now(call->server), &problems);
     bool is_done = outcome == OUTCOME_INVALID_ZONE ? refuse_zones(call, &problems)
                                                    : call_conclude(call, outcome);
@@ -37,8 +37,8 @@ bool op_zone_delete(struct call *call)
     bool transient = false;
     if (!id || !request_flag(call->request, "transient", &transient, &call->refusal))
         return false;
-    enum outcome outcome = engine_delete_zone(call->server->engine, call->world, id, transient,
-                                              server_now(call->server));
+    enum outcome outcome =
+        engine_delete_zone(call->engine, call->world, id, transient, server_now(call->server));
     if (outcome == OUTCOME_UNKNOWN_ZONE)
         return refuse(&call->refusal, CODE_UNKNOWN_ZONE, "world \"%s\" has no zone \"%s\"",
                       call->world, id);
@@ -60,8 +60,8 @@ bool op_relation_set(struct call *call)
                                  relation_parse(value_text(value_find(request, "relation")))};
     if (edit.relation == RELATION_UNSTATED)
         return refuse(refusal, CODE_BAD_REQUEST, "relation must be enemy, neutral or friendly");
-    return call_conclude(call, engine_set_relation(call->server->engine, call->world, edit,
-                                                   transient, server_now(call->server)));
+    return call_conclude(call, engine_set_relation(call->engine, call->world, edit, transient,
+                                                   server_now(call->server)));
 }
 
 bool op_reset(struct call *call)
@@ -69,8 +69,8 @@ bool op_reset(struct call *call)
     bool all_edits = false;
     return request_flag(call->request, "edits", &all_edits, &call->refusal) &&
            call_require(call, all_edits ? RIGHT_EDIT : RIGHT_SEND) &&
-           call_conclude(call, engine_reset(call->server->engine, call->world, all_edits,
-                                            server_now(call->server)));
+           call_conclude(
+               call, engine_reset(call->engine, call->world, all_edits, server_now(call->server)));
 }
 
 static void on_reloaded(struct reload_request *request)
