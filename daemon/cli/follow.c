@@ -94,7 +94,7 @@ static void listen_once(struct follower *follower, double deadline)
     }
 }
 
-static bool flush_output(void)
+bool follow_flush(void)
 {
     if (fflush(stdout) == 0)
         return true;
@@ -108,13 +108,13 @@ bool follow_past(struct follower *follower, uint64_t seq)
     while (follower->bookmark.after < seq && follower->channel.is_open &&
            !waker_is_stopped(follower->options.waker))
         listen_once(follower, INFINITY);
-    return flush_output();
+    return follow_flush();
 }
 
 bool follow_until(struct follower *follower, double deadline)
 {
     for (;;) {
-        if (!flush_output())
+        if (!follow_flush())
             return false;
         if (waker_is_stopped(follower->options.waker) || platform_seconds() >= deadline)
             return true;

@@ -29,4 +29,7 @@ bool follow_until(struct follower *follower, double deadline);
 /* The same, until event `seq` has been printed or contact is lost. */
 bool follow_past(struct follower *follower, uint64_t seq);
 
+/* Returns false, after saying why unless the reader has gone, if the output cannot be written. */
+bool follow_flush(void);
+
 #endif

@@ -104,6 +104,11 @@ static void tell_clear(struct entry *entry, const struct value *event)
         entry->word = TEXT("LOST");
         entry->colour = MAGENTA;
         buffer_format(&entry->story, "contact lost during the alarm; intruders may remain");
+    } else if (text_is(reason, "handover")) {
+        entry->word = TEXT("moved");
+        entry->colour = CYAN;
+        buffer_format(&entry->story, "the alarm of epoch %.0f is void; that of a later one stands",
+                      field_number(event, "epoch"));
     } else {
         entry->word = TEXT("ENDED");
         entry->colour = CYAN;
@@ -113,14 +118,31 @@ static void tell_clear(struct entry *entry, const struct value *event)
 
 static void tell_online(struct entry *entry, const struct value *event)
 {
-    (void)event;
     buffer_format(&entry->story, "the game is reporting");
+    add(entry, " to node ", event, "node", "");
+    if (field_number(event, "epoch") > 1)
+        buffer_format(&entry->story, "; epoch %.0f ends all earlier alarms",
+                      field_number(event, "epoch"));
 }
 
 static void tell_offline(struct entry *entry, const struct value *event)
 {
-    (void)event;
+    if (text_is(field_text(event, "reason"), "handover")) {
+        entry->word = TEXT("moved");
+        entry->colour = CYAN;
+        buffer_format(&entry->story, "epoch %.0f is over", field_number(event, "epoch"));
+        add(entry, " at node ", event, "node", "");
+        buffer_format(&entry->story, ": the world goes on in a later one");
+        return;
+    }
     buffer_format(&entry->story, "contact lost: the game is silent, and its zones are unwatched");
+}
+
+static void tell_gap(struct entry *entry, const struct value *event)
+{
+    buffer_format(&entry->story, "%.0f events were pruned before they were relayed",
+                  field_number(event, "seq") - field_number(event, "after"));
+    add(entry, " by node ", event, "node", "");
 }
 
 static void add_names(struct entry *entry, const char *before, const struct value *event,
@@ -160,7 +182,7 @@ static const struct {
     {"change", "change", PLAIN, tell_presence}, {"alarm", "ALARM", YELLOW, tell_intrusion},
     {"breach", "BREACH", RED, tell_intrusion},  {"clear", "CLEAR", GREEN, tell_clear},
     {"online", "online", CYAN, tell_online},    {"offline", "OFFLINE", MAGENTA, tell_offline},
-    {"config", "config", CYAN, tell_config},
+    {"config", "config", CYAN, tell_config},    {"gap", "GAP", MAGENTA, tell_gap},
 };
 
 static void append_clock(struct buffer *line, const struct ticker *ticker,

@@ -1,3 +1,4 @@
+#include "daemon/cli/fleet_status.h"
 #include "daemon/cli/remote.h"
 #include "daemon/cli/show.h"
 
@@ -91,14 +92,18 @@ static void print_hints(const struct value *world)
         puts("  Check `up` in the zone file, and that it has the game's map and unit.");
 }
 
-static void print_world(const struct value *world)
+static void print_world(const struct value *state, const struct value *world)
 {
     struct text name = field_text(world, "world");
     double entities = field_number(world, "entities");
     putchar('\n');
     if (!value_is_true(value_find(world, "online"))) {
-        show_line(stdout, "%.*s: offline. Contact is lost, and its zones are unwatched.",
-                  TEXT_ARGS(name));
+        struct text node = fleet_status_other_node(state, name);
+        if (node.size)
+            show_line(stdout, "%.*s: on node %.*s.", TEXT_ARGS(name), TEXT_ARGS(node));
+        else
+            show_line(stdout, "%.*s: offline. Contact is lost, and its zones are unwatched.",
+                      TEXT_ARGS(name));
         return;
     }
     show_line(stdout, "%.*s: online, %.0f %s, time %.1f", TEXT_ARGS(name), entities,
@@ -126,13 +131,15 @@ static bool tell_status(const struct arguments *arguments, struct channel *chann
         puts("\nThe last reload failed, and the old zones stay in force:");
         show_lines(stdout, "  ", errors);
     }
+    fleet_status_print(state);
     const struct value *worlds = value_find(state, "worlds");
     for (size_t i = 0; i < value_length(worlds); i++)
-        print_world(&worlds->items[i]);
+        print_world(state, &worlds->items[i]);
     if (value_length(worlds) == 0)
         printf(
-            "\nNo world%s is online: no game is sending positions, or the daemon refuses them.\n",
-            argument_flag(arguments, "world") ? " of that name" : "");
+            "\nNo world%s is online%s: no game is sending positions, or the daemon refuses them.\n",
+            argument_flag(arguments, "world") ? " of that name" : "",
+            value_find(state, "fleet") ? " at this node" : "");
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "daemon/cli/follow.h"
+#include "daemon/cli/fleet_watch.h"
 #include "lib/base/memory.h"
 
 static const char *const known_types[] = {"enter", "exit",   "change",  "alarm", "breach",
@@ -51,11 +51,21 @@ static enum exit_status run(const struct arguments *arguments)
         !argument_number(arguments, "after", 0, 0x1p53, &after) ||
         !argument_number(arguments, "seconds", 0, 1e9, &seconds))
         return EXIT_USAGE;
+    if (argument_flag(arguments, "nats") &&
+        (argument_flag(arguments, "to") || argument_flag(arguments, "tls") ||
+         argument_flag(arguments, "ca")))
+        return command_usage_error(arguments,
+                                   "--to, --tls and --ca are for a daemon, not for --nats");
+    if (argument_flag(arguments, "credentials") && !argument_flag(arguments, "nats"))
+        return command_usage_error(arguments, "--credentials needs --nats");
     follower.bookmark =
         (struct bookmark){.is_set = argument_flag(arguments, "after"), .after = (uint64_t)after};
     follower.options.waker = remote_catch_interrupts();
-    bool done = follower.options.waker && follow_start(&follower) &&
-                follow_until(&follower, platform_seconds() + seconds);
+    if (!follower.options.waker)
+        return EXIT_FAILED;
+    if (argument_flag(arguments, "nats"))
+        return fleet_watch(&follower, platform_seconds() + seconds) ? EXIT_DONE : EXIT_FAILED;
+    bool done = follow_start(&follower) && follow_until(&follower, platform_seconds() + seconds);
     channel_close(&follower.channel);
     return done ? EXIT_DONE : EXIT_FAILED;
 }
@@ -68,7 +78,11 @@ const struct command watch_command = {
     .details =
         "Begins with the alarms that are open. If contact is lost it says so, reconnects and\n"
         "goes on where it left off. Each filter may be repeated. The types of event are enter,\n"
-        "exit, change, alarm, breach, clear, online, offline and config.",
+        "exit, change, alarm, breach, clear, online, offline and config.\n"
+        "\n"
+        "With --nats it follows every node of a fleet, from now on. There --after takes a place "
+        "in\n"
+        "the fleet's stream, which --json prints as `stream_seq`.",
     .options =
         (const struct command_option[]){
             {"world", "NAME", "only this world"},
@@ -81,6 +95,8 @@ const struct command watch_command = {
             {"seconds", "N", "stop after this long"},
             {"json", NULL, "print one JSON event a line, and all else on standard error"},
             REMOTE_OPTIONS,
+            {"nats", "URL,...", "follow the fleet on these NATS servers, rather than a daemon"},
+            {"credentials", "FILE", "a NATS credentials file"},
             {0},
         },
     .run = run,

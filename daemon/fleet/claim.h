@@ -1,0 +1,28 @@
+/* Which node has a world, and in which epoch. */
+#ifndef DAEMON_FLEET_CLAIM_H
+#define DAEMON_FLEET_CLAIM_H
+
+#include "daemon/fleet/tenancy.h"
+
+/* Whether its batches go straight through. `world` may be NULL. */
+static inline bool claim_is_served(const struct world *world)
+{
+    return world && world->is_online && world->epoch;
+}
+
+/* Hands the world over if the deed has a later epoch. */
+void claim_follow_deed(struct tenancy *tenancy);
+
+/* Serves the batches that need wait no longer, or must not: without a claim, if it comes to that.
+ */
+void claim_end_waits(struct tenancy *tenancy);
+
+/* Works on a claim for a batch that waits, or for an epoch that was begun without one. Returns
+ * false if there is none to make. Like the next, it requires NATS and a clerk that is free. */
+bool claim_pursue(struct tenancy *tenancy);
+
+/* Writes the deed of a world that this node has, if its edits, its run or its being online have
+ * changed without one: a new mission drops transient edits, for instance. */
+void claim_keep_up(struct tenancy *tenancy);
+
+#endif

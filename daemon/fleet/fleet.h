@@ -1,0 +1,56 @@
+/* This node's part in a fleet: what the files of this folder share. All of it is the loop's.
+ *
+ *   scout      connects, and keeps a copy of the bucket up to date
+ *   tenancy    takes each world's requests, and decides what the world needs next
+ *   claim      who has a world; contest: whether a batch may take it from another node
+ *   amend      run-time edits, by way of the bucket
+ *   clerk      writes to the bucket; parley: questions between nodes
+ *   peers      the other nodes, and the fleet's part of `state`
+ *   uplink     relays the journal to the stream */
+#ifndef DAEMON_FLEET_FLEET_H
+#define DAEMON_FLEET_FLEET_H
+
+#include "daemon/fleet/broker.h"
+#include "daemon/ops/gate.h"
+
+enum reach {
+    REACH_UNKNOWN, /* the first attempt is under way */
+    REACH_UP,      /* the bucket has been read to its end, and written since any failure */
+    REACH_DOWN,
+};
+
+struct fleet {
+    struct server *server;
+    struct gate gate;
+    char *node;
+    struct broker broker; /* the scout's, and closed until it connects */
+    enum reach reach;
+    struct trouble trouble; /* while it is down */
+    bool is_stream_doubted; /* the uplink has failed, and the stream may be gone */
+    size_t value_bytes_max;
+    double closing_at; /* 0 until the daemon stops */
+    bool is_closed;
+    uint64_t ticks;
+
+    struct map tenancies;
+    struct link all_tenancies, active_tenancies;
+    struct map peers;
+    struct link all_peers;
+
+    struct scout *scout;
+    struct worker *clerk;
+    size_t errand_count; /* with the clerk */
+    struct parley *parley;
+    struct uplink *uplink;
+};
+
+static inline bool fleet_is_me(const struct fleet *fleet, struct text node)
+{
+    return text_is(node, fleet->node);
+}
+
+/* Each logs a change. While NATS is down nothing waits for it, and only the scout tries it. */
+void fleet_note_up(struct fleet *fleet);
+void fleet_note_down(struct fleet *fleet, const struct trouble *trouble);
+
+#endif

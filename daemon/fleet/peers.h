@@ -1,0 +1,25 @@
+/* The nodes of the fleet, as each reports itself in the bucket. */
+#ifndef DAEMON_FLEET_PEERS_H
+#define DAEMON_FLEET_PEERS_H
+
+#include "daemon/fleet/fleet.h"
+
+#define PEERS_REPORT_SECONDS 3
+
+void peers_init(struct fleet *fleet);
+void peers_free(struct fleet *fleet);
+
+/* Appends this node's report: its journal, the time, and a digest of each zone file. */
+void peers_pack_report(const struct fleet *fleet, struct buffer *out);
+
+/* Takes a node's report; an empty one takes the node off the list. */
+void peers_learn(struct fleet *fleet, const char *node, struct text report);
+
+/* Whether a node has left a question unanswered, and given no sign of life since. */
+bool peers_is_mute(const struct fleet *fleet, struct text node);
+void peers_note_mute(struct fleet *fleet, struct text node, bool is_mute);
+
+/* Adds `fleet` to the reply of `state`. */
+void peers_describe(struct gate *gate, struct call *call);
+
+#endif

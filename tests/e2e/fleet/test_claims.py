@@ -1,0 +1,145 @@
+"""Which node has a world."""
+
+import signal
+import time
+
+import pytest
+from daemon import INSIDE, OUTSIDE, code, wait_until
+
+RAIDER = ["raider", "red", *INSIDE]
+
+
+def raid(epoch):
+    return [("online", epoch), ("enter", epoch), ("alarm", epoch), ("breach", epoch)]
+
+
+def send(client, **fields):
+    return code(client.call("positions", world="w", entities=[RAIDER], **fields))
+
+
+def test_the_old_node_closes_a_world_that_moves(a, b):
+    a.client.report(RAIDER, time=1)
+    b.client.report(RAIDER, time=2)
+    assert b.story() == raid(2)
+    wait_until(lambda: not a.is_online())
+    assert a.story()[:4] == raid(1)
+    assert [(e["type"], e["reason"], e["epoch"]) for e in a.client.history(4)] == [
+        ("offline", "handover", 1), ("exit", "handover", 1), ("clear", "handover", 1)]
+    assert a.holder() == b.holder() == ("b", 2)
+
+
+def test_a_dead_node_is_not_waited_for(a, b):
+    a.client.report(RAIDER)
+    wait_until(b.holder)
+    a.kill()
+    began = time.monotonic()
+    b.client.report(RAIDER)
+    assert time.monotonic() - began < 0.6
+    assert b.story() == raid(2)
+
+
+def test_a_delayed_batch_is_known_by_its_clock_or_its_run(a, b):
+    a.client.report(RAIDER, time=1, run="first")
+    b.client.report(RAIDER, time=3, run="first")
+    b.client.report(RAIDER, time=9, run="first")
+    wait_until(lambda: not a.is_online())
+    assert send(a.client, time=2, run="first") == send(a.connect(), time=8, run="first") == "stale"
+    b.client.report(RAIDER, time=0, run="second")
+    assert send(a.connect(), time=10, run="first") == "stale"
+    assert b.is_online() and b.holder() == ("b", 2)
+    assert send(a.client, time=1, run="second") == "ok"
+    assert a.holder() == ("a", 3)
+
+
+def test_a_delayed_batch_without_a_clock_yields_to_the_game(a, b):
+    a.client.report(RAIDER)
+    b.client.report(RAIDER)
+    wait_until(lambda: not a.is_online())
+    assert send(a.client) == "stale"
+    late = a.connect()
+    late.send("positions", world="w", entities=[["raider", "red", *OUTSIDE]])
+    for _ in range(10):
+        b.client.report(RAIDER)
+        time.sleep(0.05)
+    assert code(late.reply()) == "stale"
+    assert b.story() == raid(2)
+
+
+@pytest.mark.parametrize("reconnects", [True, False])
+def test_a_game_without_a_clock_that_returns_is_served(a, b, reconnects):
+    a.client.report(RAIDER)
+    b.client.report(RAIDER)
+    wait_until(lambda: not a.is_online())
+    if reconnects:
+        assert send(a.connect()) == "ok"
+    else:
+        wait_until(lambda: send(a.client) == "ok", 4)
+    assert a.story()[-4:] == raid(3)
+    wait_until(lambda: not b.is_online())
+
+
+def test_a_frozen_node_wakes_to_old_batches_and_keeps_nothing(a, b):
+    a.client.report(RAIDER, time=1)
+    a.process.send_signal(signal.SIGSTOP)
+    a.client.send("positions", world="w", entities=[RAIDER], time=2)
+    b.client.report(RAIDER, time=3)
+    a.process.send_signal(signal.SIGCONT)
+    a.client.reply()
+    wait_until(lambda: not a.is_online())
+    assert a.holder() == ("b", 2)
+    assert b.story() == raid(2)
+
+
+def test_a_restarted_node_gives_up_what_moved_and_keeps_the_rest(a, b):
+    a.client.report(RAIDER)
+    a.client.report(RAIDER, world="stays")
+    a.kill()
+    b.client.report(RAIDER)
+    a.start().join()
+    wait_until(lambda: not a.is_online())
+    a.client.report(RAIDER, world="stays")
+    assert [(e["world"], e["reason"]) for e in a.client.history(8)] == [("w", "handover")] * 3
+    assert (a.holder(), a.holder("stays")) == (("b", 2), ("a", 1))
+
+
+def test_a_refused_batch_claims_nothing(a, b):
+    a.client.report(RAIDER, time=1)
+    assert code(b.client.call("positions", world="w", time=2, entities=7)) == "bad_request"
+    assert a.is_online() and b.holder() in (None, ("a", 1))
+
+
+@pytest.mark.parametrize("outage", ["kill", "freeze"])
+def test_alarms_go_on_without_nats_and_are_claimed_afterwards(nats, a, b, outage):
+    a.client.report(RAIDER)
+    wait_until(b.holder)
+    getattr(nats, outage)()
+    began = time.monotonic()
+    for world in ["w", "x", "y", "z"]:
+        b.client.report(RAIDER, world=world)
+    assert time.monotonic() - began < 3
+    assert b.story() == raid(2) + raid(1) * 3
+    nats.start().freeze(False)
+    wait_until(lambda: a.holder() == ("b", 2) and a.holder("z") == ("b", 1) and not a.is_online())
+    assert len(b.story()) == 16
+
+
+def test_an_epoch_begun_in_vain_during_an_outage_is_outbid(nats, a, b):
+    a.client.report(RAIDER)
+    wait_until(b.holder)
+    nats.kill()
+    b.client.report(RAIDER)
+    a.client.report(RAIDER)
+    nats.start()
+    # Node b's `online` of epoch 2 voids the first alarm for those who follow the stream.
+    wait_until(lambda: send(a.client) == "ok" and a.story()[-1][1] > 2 and not b.is_online())
+    assert a.story()[-4:] == raid(a.holder()[1])
+
+
+def test_a_node_that_leaves_the_fleet_has_no_epochs(a):
+    a.client.report(RAIDER)
+    a.stop()
+    a.settings = {}
+    a.start()
+    a.client.report(["raider", "red", *OUTSIDE])
+    assert a.story(4) == [("exit", None), ("clear", None)]
+    assert "fleet" not in a.client.ok("state")

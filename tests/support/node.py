@@ -1,0 +1,41 @@
+"""A daemon that is a node of a fleet."""
+
+from daemon import ZONES, Daemon, wait_until
+
+
+class Node(Daemon):
+    def __init__(self, folder, name, nats, zones=ZONES, **settings):
+        super().__init__(folder / name, zones, {"nats": {"url": nats.url, "node": name}, **settings})
+        self.name = name
+
+    def start(self):
+        super().start()
+        self.client = self.connect()
+        return self
+
+    def fleet(self):
+        return self.client.ok("state")["fleet"]
+
+    def join(self):
+        wait_until(lambda: self.fleet()["connected"], 60)
+        return self
+
+    def wait_until_cut_off(self):
+        wait_until(lambda: not self.fleet()["connected"])
+
+    def wait_until_relayed(self):
+        wait_until(lambda: (state := self.client.ok("state"))["fleet"]["relayed"] == state["seq"], 60)
+
+    def holder(self, world="w"):
+        """The node and the epoch that this node has read in the bucket."""
+        return next(((row["node"], row["epoch"]) for row in self.fleet()["worlds"] if row["world"] == world), None)
+
+    def is_online(self, world="w"):
+        return any(row["online"] for row in self.client.ok("state", worlds=[world])["worlds"])
+
+    def owners(self, world="w"):
+        return {zone["id"]: zone.get("owner") for zone in self.client.ok("zones", world=world)["zones"]}
+
+    def story(self, after=0):
+        """Each event's type and epoch."""
+        return [(event["type"], event.get("epoch")) for event in self.client.history(after)]
