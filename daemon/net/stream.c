@@ -2,19 +2,32 @@
 
 #include "lib/base/memory.h"
 
-enum { READ_BYTES = 256 << 10, KEEPALIVE_SECONDS = 60 };
+enum {
+    READ_BYTES = 256 << 10,
+    LITTLE_READ_BYTES = 8 << 10,
+    KEPT_WIRE_BYTES = 1 << 20,
+    KEEPALIVE_SECONDS = 60,
+};
 
 static struct stream *stream_of(void *socket)
 {
     return OWNER_OF(socket, struct stream, socket);
 }
 
+void stream_commons_free(struct stream_commons *commons)
+{
+    buffer_free(&commons->received);
+    buffer_free(&commons->plain);
+    buffer_free(&commons->wire);
+}
+
 static void on_closed(uv_handle_t *socket)
 {
     struct stream *stream = stream_of(socket);
+    tls_free(stream->tls);
     buffer_free(&stream->writing);
     buffer_free(&stream->queued);
-    stream->handlers->on_closed(stream);
+    stream->commons->handlers->on_closed(stream);
 }
 
 void stream_close(struct stream *stream)
@@ -24,10 +37,9 @@ void stream_close(struct stream *stream)
     stream->is_closed = true;
 }
 
-void stream_accept(struct stream *stream, uv_stream_t *listener,
-                   const struct stream_handlers *handlers, struct buffer *scratch)
+void stream_accept(struct stream *stream, uv_stream_t *listener, struct stream_commons *commons)
 {
-    *stream = (struct stream){.handlers = handlers, .scratch = scratch};
+    *stream = (struct stream){.commons = commons};
     uv_tcp_init(listener->loop, &stream->socket);
     if (uv_accept(listener, (uv_stream_t *)&stream->socket) != 0 ||
         uv_tcp_nodelay(&stream->socket, 1) != 0 ||
@@ -35,31 +47,9 @@ void stream_accept(struct stream *stream, uv_stream_t *listener,
         stream_close(stream);
 }
 
-static void on_room_wanted(uv_handle_t *socket, size_t suggested, uv_buf_t *room)
+bool stream_is_established(const struct stream *stream)
 {
-    (void)suggested;
-    *room = uv_buf_init(buffer_reserve(stream_of(socket)->scratch, READ_BYTES), READ_BYTES);
-}
-
-static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room)
-{
-    struct stream *stream = stream_of(socket);
-    if (size > 0)
-        stream->handlers->on_bytes(stream, (struct text){room->base, (size_t)size});
-    else if (size == UV_EOF)
-        stream->handlers->on_end(stream);
-    else if (size < 0)
-        stream_close(stream);
-}
-
-void stream_set_reading(struct stream *stream, bool is_reading)
-{
-    uv_stream_t *socket = (uv_stream_t *)&stream->socket;
-    if (stream->is_closed || stream->is_reading == is_reading)
-        return;
-    stream->is_reading = is_reading;
-    if (is_reading ? uv_read_start(socket, on_room_wanted, on_read) : uv_read_stop(socket))
-        stream_close(stream);
+    return !stream->commons->requires_tls || (stream->tls && tls_is_established(stream->tls));
 }
 
 static void send_end(struct stream *stream)
@@ -81,7 +71,8 @@ static void on_written(uv_write_t *request, int status)
     } else {
         if (stream->is_finishing)
             send_end(stream);
-        stream->handlers->on_drained(stream);
+        if (!stream->is_closed)
+            stream->commons->handlers->on_drained(stream);
     }
 }
 
@@ -94,10 +85,8 @@ static void write_queued(struct stream *stream)
         stream_close(stream);
 }
 
-void stream_send(struct stream *stream, struct text first, struct text second)
+static void write_parts(struct stream *stream, struct text first, struct text second)
 {
-    if (stream->is_closed || stream->is_finishing)
-        return;
     uv_buf_t parts[] = {{(char *)first.data, first.size}, {(char *)second.data, second.size}};
     int taken = stream->writing.size
                     ? UV_EAGAIN
@@ -106,6 +95,7 @@ void stream_send(struct stream *stream, struct text first, struct text second)
         stream_close(stream);
         return;
     }
+    stream->offered_bytes += first.size + second.size;
     size_t sent = taken > 0 ? (size_t)taken : 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (sent < parts[i].len)
@@ -116,9 +106,112 @@ void stream_send(struct stream *stream, struct text first, struct text second)
         write_queued(stream);
 }
 
+/* Sends what TLS has made, and leaves the shared buffer empty. */
+static void write_wire(struct stream *stream)
+{
+    struct buffer *wire = &stream->commons->wire;
+    if (wire->size && !stream->is_finishing)
+        write_parts(stream, buffer_text(wire), (struct text){0});
+    wire->size = 0;
+    if (wire->capacity > KEPT_WIRE_BYTES)
+        buffer_free(wire);
+}
+
+void stream_send(struct stream *stream, struct text first, struct text second)
+{
+    if (stream->is_closed || stream->is_finishing)
+        return;
+    if (!stream->commons->requires_tls || (stream->is_deaf && !stream->tls)) {
+        write_parts(stream, first, second);
+        return;
+    }
+    bool is_sealed = stream->tls && tls_send(stream->tls, first, second, &stream->commons->wire);
+    write_wire(stream);
+    if (!is_sealed)
+        stream_close(stream);
+}
+
+uint64_t stream_sent_bytes(const struct stream *stream)
+{
+    return stream->offered_bytes - stream->queued.size -
+           uv_stream_get_write_queue_size((const uv_stream_t *)&stream->socket);
+}
+
 void stream_finish(struct stream *stream)
 {
-    if (!stream->is_closed && !stream->is_finishing && !stream->writing.size)
+    if (stream->is_closed || stream->is_finishing)
+        return;
+    if (stream->tls) {
+        tls_finish(stream->tls, &stream->commons->wire);
+        write_wire(stream);
+    }
+    if (!stream->is_closed && !stream->writing.size)
         send_end(stream);
     stream->is_finishing = true;
+}
+
+static void decipher(struct stream *stream, struct text received)
+{
+    struct stream_commons *commons = stream->commons;
+    commons->plain.size = 0;
+    enum tls_status status = tls_receive(stream->tls, received, &commons->plain, &commons->wire);
+    write_wire(stream);
+    if (status == TLS_FAILED)
+        stream_close(stream);
+    /* Even with no bytes, for the handshake may be over. */
+    if (!stream->is_closed)
+        commons->handlers->on_bytes(stream, buffer_text(&commons->plain));
+    if (!stream->is_closed && status == TLS_ENDED) {
+        stream->is_deaf = true;
+        commons->handlers->on_end(stream);
+    }
+}
+
+/* The session starts with the first bytes, so that a silent peer costs next to nothing. */
+static void receive_tls(struct stream *stream, struct text received)
+{
+    if (stream->is_deaf)
+        return;
+    if (!stream->tls && !tls_recognise(received)) {
+        stream->is_deaf = true;
+        stream->commons->handlers->on_plain_peer(stream, received);
+        return;
+    }
+    if (!stream->tls)
+        stream->tls = tls_new();
+    if (stream->tls)
+        decipher(stream, received);
+    else
+        stream_close(stream);
+}
+
+static void on_room_wanted(uv_handle_t *socket, size_t suggested, uv_buf_t *room)
+{
+    (void)suggested;
+    struct stream *stream = stream_of(socket);
+    *room = uv_buf_init(buffer_reserve(&stream->commons->received, READ_BYTES),
+                        stream->reads_little ? LITTLE_READ_BYTES : READ_BYTES);
+}
+
+static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room)
+{
+    struct stream *stream = stream_of(socket);
+    if (size > 0 && stream->commons->requires_tls)
+        receive_tls(stream, (struct text){room->base, (size_t)size});
+    else if (size > 0)
+        stream->commons->handlers->on_bytes(stream, (struct text){room->base, (size_t)size});
+    else if (size == UV_EOF)
+        stream->commons->handlers->on_end(stream);
+    else if (size < 0)
+        stream_close(stream);
+}
+
+void stream_set_reading(struct stream *stream, bool is_reading)
+{
+    uv_stream_t *socket = (uv_stream_t *)&stream->socket;
+    if (stream->is_closed || stream->is_reading == is_reading)
+        return;
+    stream->is_reading = is_reading;
+    if (is_reading ? uv_read_start(socket, on_room_wanted, on_read) : uv_read_stop(socket))
+        stream_close(stream);
 }

@@ -1,35 +1,51 @@
-/* The bytes of one accepted socket. It knows nothing of frames. */
+/* The bytes of one accepted socket, with or without TLS. It knows nothing of frames. */
 #ifndef DAEMON_NET_STREAM_H
 #define DAEMON_NET_STREAM_H
 
 #include <uv.h>
 
-#include "lib/base/buffer.h"
+#include "daemon/net/tls.h"
 
 struct stream;
 
 /* None is called from inside a stream_ function, or after stream_close() but for `on_closed`. */
 struct stream_handlers {
     void (*on_bytes)(struct stream *stream, struct text bytes);
+    /* The peer began in plain text where TLS is required. From now on the stream sends plain text,
+     * so that it can be told, and its bytes are dropped. */
+    void (*on_plain_peer)(struct stream *stream, struct text first_bytes);
     void (*on_end)(struct stream *stream);     /* the peer will send no more */
     void (*on_drained)(struct stream *stream); /* all that had to wait has been sent */
     void (*on_closed)(struct stream *stream);  /* its memory may go */
 };
 
+/* What the streams of one listener share. The buffers are scratch, empty at first. */
+struct stream_commons {
+    const struct stream_handlers *handlers;
+    bool requires_tls;
+    struct buffer received, plain, wire;
+};
+
 /* Lives inside its owner until `on_closed`. A stream that fails closes itself. */
 struct stream {
     uv_tcp_t socket;
-    const struct stream_handlers *handlers;
-    struct buffer *scratch; /* to read into; shared by all streams */
+    struct stream_commons *commons;
+    struct tls *tls;
     uv_write_t write;
     uv_shutdown_t shutdown;
     struct buffer writing, queued;
-    bool is_reading, is_finishing, is_closed;
+    uint64_t offered_bytes;
+    bool reads_little; /* for the owner to set, where it may have to keep what is read */
+    bool is_reading, is_deaf, is_finishing, is_closed;
 };
 
+void stream_commons_free(struct stream_commons *commons);
+
 /* Starts paused. If it fails, it is closed. */
-void stream_accept(struct stream *stream, uv_stream_t *listener,
-                   const struct stream_handlers *handlers, struct buffer *scratch);
+void stream_accept(struct stream *stream, uv_stream_t *listener, struct stream_commons *commons);
+
+/* False until a required TLS handshake is over. Sending before then closes the stream. */
+bool stream_is_established(const struct stream *stream);
 
 void stream_set_reading(struct stream *stream, bool is_reading);
 
@@ -40,6 +56,9 @@ static inline size_t stream_unsent_bytes(const struct stream *stream)
 {
     return stream->writing.size + stream->queued.size;
 }
+
+/* How many bytes the socket has taken so far. */
+uint64_t stream_sent_bytes(const struct stream *stream);
 
 /* Sends what is left and then the end, but leaves the socket open: closing one that has unread
  * bytes resets it, which could cost the peer the last reply. */

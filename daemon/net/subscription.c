@@ -1,5 +1,6 @@
 #include "daemon/net/subscription.h"
 
+#include "daemon/net/budget.h"
 #include "daemon/os/clock.h"
 #include "daemon/os/log.h"
 
@@ -19,6 +20,7 @@ static void push(struct connection *connection, const struct page *page)
     _msgpack_store32(header->data,
                      (uint32_t)(header->size - FRAME_HEADER_BYTES + page->events.size));
     stream_send(&connection->stream, buffer_text(header), buffer_text(&page->events));
+    budget_settle(connection);
 }
 
 static void dismiss_lagging(struct connection *connection, uint64_t after)
@@ -73,7 +75,7 @@ void subscription_sweep(struct connection *connection, double now)
     if (feed_is_overtaken(connection->feed)) {
         dismiss_lagging(connection, connection->pushed_seq);
     } else if (now >= connection->next_heartbeat) {
-        connection->next_heartbeat += heartbeat_seconds;
+        connection->next_heartbeat = now + heartbeat_seconds;
         if (stream_unsent_bytes(&connection->stream) == 0)
             push(connection, &(struct page){.next = feed_cursor(connection->feed)});
     }

@@ -1,34 +1,19 @@
 /* The TCP service: its listener, and what is done to all connections at once. */
 #include <stdlib.h>
 
-#include "daemon/net/connection.h"
+#include "daemon/net/budget.h"
 #include "daemon/net/listen.h"
 #include "daemon/os/clock.h"
 #include "daemon/os/log.h"
 
 static const double sweep_seconds = 0.2;
 
-static struct connection *connection_at(struct link *link)
-{
-    return OWNER_OF(link, struct connection, link);
-}
-
 static void on_connection(uv_stream_t *listener, int status)
 {
-    struct tcp *tcp = OWNER_OF(listener, struct tcp, listener);
-    if (status < 0) {
+    if (status < 0)
         log_warn("cannot accept a connection: %s", uv_strerror(status));
-        return;
-    }
-    struct connection *connection = connection_accept(tcp);
-    size_t connections_max = listen_connections_max(tcp->server);
-    if (tcp->server->connections > connections_max) {
-        struct refusal refusal;
-        refuse(&refusal, CODE_BUSY, "the daemon has its limit of %zu connections", connections_max);
-        log_warn("refusing a connection: %s", refusal.message);
-        connection_dismiss(connection, &refusal);
-        stream_close(&connection->stream);
-    }
+    else
+        connection_accept(OWNER_OF(listener, struct tcp, listener));
 }
 
 static bool start(struct server *server, void **state, struct problems *problems)
@@ -40,7 +25,11 @@ static bool start(struct server *server, void **state, struct problems *problems
         return false;
     struct tcp *tcp = *state = memory_new(1, sizeof *tcp);
     tcp->server = server;
+    tcp->commons.handlers = &connection_handlers;
+    tcp->commons.requires_tls = server->settings->tls.cert != NULL;
     list_init(&tcp->connections);
+    list_init(&tcp->yielded);
+    uv_idle_init(&server->loop, &tcp->next_turn);
     uv_tcp_init(&server->loop, &tcp->listener);
     int status = uv_tcp_open(&tcp->listener, descriptor);
     if (status == 0)
@@ -54,9 +43,15 @@ static void reload(void *state)
     struct tcp *tcp = state;
     struct refusal refusal;
     refuse(&refusal, CODE_UNAUTHORIZED, "the daemon's tokens have changed");
-    LIST_EACH(link, &tcp->connections)
-        if (!access_renew(&connection_at(link)->access, tcp->server->settings))
-            connection_dismiss(connection_at(link), &refusal);
+    LIST_EACH(link, &tcp->connections) {
+        struct connection *connection = connection_at(link);
+        bool had_rights = connection->access.rights != 0;
+        if (!access_renew(&connection->access, tcp->server->settings))
+            connection_dismiss(connection, &refusal);
+        else if (!had_rights && connection->access.rights && !connection->is_leaving &&
+                 stream_is_established(&connection->stream))
+            connection->waiting_since = 0;
+    }
 }
 
 static void tick(void *state)
@@ -66,14 +61,18 @@ static void tick(void *state)
     if (now < tcp->next_sweep)
         return;
     tcp->next_sweep = now + sweep_seconds;
-    LIST_EACH(link, &tcp->connections)
+    /* Newest first, so that at the gate a client need not wait out the guesses made before it. */
+    for (struct link *link = tcp->connections.previous; link != &tcp->connections;
+         link = link->previous)
         connection_sweep(connection_at(link), now);
+    budget_relieve(tcp, now);
 }
 
 static void stop(void *state)
 {
     struct tcp *tcp = state;
     uv_close((uv_handle_t *)&tcp->listener, NULL);
+    uv_close((uv_handle_t *)&tcp->next_turn, NULL);
     LIST_EACH(link, &tcp->connections) {
         struct connection *connection = connection_at(link);
         connection->has_ended = true;
@@ -87,7 +86,7 @@ static void stop(void *state)
 static void release(void *state)
 {
     struct tcp *tcp = state;
-    buffer_free(&tcp->read_room);
+    stream_commons_free(&tcp->commons);
     buffer_free(&tcp->push_header);
     arena_free(&tcp->request_arena);
     free(tcp);

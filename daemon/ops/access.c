@@ -9,12 +9,18 @@ struct access access_initial(const struct settings *settings)
     return (struct access){.rights = settings->token_count ? 0 : ALL_RIGHTS};
 }
 
+/* Its time depends on the length of the true secret alone. */
 static bool is_secret(struct text given, struct text secret)
 {
     volatile size_t difference = given.size ^ secret.size;
-    for (size_t i = 0; i < given.size; i++)
-        difference |= (unsigned char)(given.data[i] ^ secret.data[i % secret.size]);
+    for (size_t i = 0; i < secret.size; i++)
+        difference |= (unsigned char)(secret.data[i] ^ (i < given.size ? given.data[i] : 0));
     return difference == 0;
+}
+
+static struct access access_of(const struct token_settings *token)
+{
+    return (struct access){token->rights, token};
 }
 
 bool access_log_in(struct access *access, const struct settings *settings, struct text secret)
@@ -22,7 +28,7 @@ bool access_log_in(struct access *access, const struct settings *settings, struc
     *access = access_initial(settings);
     for (size_t i = 0; i < settings->token_count; i++)
         if (is_secret(secret, text_of(settings->tokens[i].secret)))
-            *access = (struct access){settings->tokens[i].rights, &settings->tokens[i]};
+            *access = access_of(&settings->tokens[i]);
     return access->rights != 0;
 }
 
@@ -34,18 +40,21 @@ static bool same_names(struct settings_names a, struct settings_names b)
     return a.count == b.count;
 }
 
+/* No client's guess is compared here, and a reload does this for every connection. */
+static bool same_token(const struct token_settings *a, const struct token_settings *b)
+{
+    return strcmp(a->secret, b->secret) == 0 && a->rights == b->rights &&
+           same_names(a->worlds, b->worlds) && same_names(a->owners, b->owners);
+}
+
 bool access_renew(struct access *access, const struct settings *settings)
 {
     struct access old = *access;
-    *access = access_initial(settings);
-    if (!old.token)
-        return access->rights >= old.rights;
-    if (access_log_in(access, settings, text_of(old.token->secret)) && access->token &&
-        access->rights == old.rights && same_names(access->token->worlds, old.token->worlds) &&
-        same_names(access->token->owners, old.token->owners))
-        return true;
-    *access = (struct access){0};
-    return false;
+    *access = old.token ? (struct access){0} : access_initial(settings);
+    for (size_t i = 0; old.token && !access->token && i < settings->token_count; i++)
+        if (same_token(old.token, &settings->tokens[i]))
+            *access = access_of(&settings->tokens[i]);
+    return access->rights >= old.rights;
 }
 
 bool access_has_owner_bounds(const struct access *access)

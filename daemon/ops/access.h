@@ -18,7 +18,7 @@ struct access access_initial(const struct settings *settings);
 bool access_log_in(struct access *access, const struct settings *settings, struct text secret);
 
 /* Moves to new settings, while the old ones still live. Returns false, leaving no rights, if the
- * client's token has changed in any way, or it now needs one. */
+ * secret, rights or bounds of the client's token have changed, or it now needs one. */
 bool access_renew(struct access *access, const struct settings *settings);
 
 bool access_has_bounds(const struct access *access);

@@ -1,13 +1,21 @@
 #include "daemon/ops/state.h"
 
+#include "daemon/ops/view.h"
 #include "lib/engine/entity.h"
 #include "lib/engine/inspect.h"
 
 enum {
     /* Past this many in one reply, zones that are clear and empty are left out. */
     IDLE_ZONES_MAX = 100000,
+    /* Past this size a reply lists nobody, and only zones in alarm, which must never be missed. */
+    DETAILED_BYTES_MAX = VIEW_BYTES_MAX / 2,
     UNKNOWN_FACTIONS_MAX = 1000,
 };
+
+static bool is_abridged(const struct buffer *out)
+{
+    return out->size > DETAILED_BYTES_MAX;
+}
 
 static void pack_present(struct buffer *out, const struct post *post, const struct filter *filter)
 {
@@ -15,6 +23,8 @@ static void pack_present(struct buffer *out, const struct post *post, const stru
     for (int standing = STANDING_COUNT - 1; post && standing >= 0; standing--) {
         LIST_EACH(link, &post->present[standing]) {
             const struct presence *presence = OWNER_OF(link, struct presence, in_post);
+            if (is_abridged(out))
+                break;
             if (!filter_passes(filter, FILTER_ENTITIES, entity_key(presence->entity)))
                 continue;
             struct pack_open map = pack_open_map(pack_item(&list));
@@ -39,6 +49,8 @@ static void pack_zone(struct pack_open *list, const struct zone *zone, const str
         !filter_passes(filter, FILTER_OWNERS, text_of(zone->owner)))
         return;
     bool is_open = post && post->episode;
+    if (is_abridged(list->out) && (!is_open || list->out->size > VIEW_BYTES_MAX))
+        return;
     struct pack_open map = pack_open_map(pack_item(list));
     pack_string(pack_key(&map, "zone"), zone->id);
     pack_string(pack_key(&map, "owner"), zone->owner);
@@ -82,7 +94,8 @@ static void pack_census(struct pack_open *map, const struct world *world, struct
 {
     pack_natural(pack_key(map, "entities"), world->entities.count);
     struct value unknown = inspect_unknown_factions(world, arena);
-    unknown.count = unknown.count < UNKNOWN_FACTIONS_MAX ? unknown.count : UNKNOWN_FACTIONS_MAX;
+    size_t count_max = is_abridged(map->out) ? 0 : UNKNOWN_FACTIONS_MAX;
+    unknown.count = unknown.count < count_max ? unknown.count : count_max;
     pack_value(pack_key(map, "unknown_factions"), &unknown);
     struct nearness nearness = inspect_nearness(world);
     pack_bool(pack_key(map, "near"), nearness.is_near);
@@ -109,10 +122,13 @@ void state_pack(struct call *call)
         pack_close(&map);
     }
     pack_close(&worlds);
+    if (is_abridged(&call->bytes))
+        pack_bool(pack_key(&call->reply, "abridged"), true);
     if (server->reloader.problems.errors && !access_has_bounds(call->access)) {
         struct value errors = reloader_lines(&server->reloader, true, call->arena);
         pack_value(pack_key(&call->reply, "reload_errors"), &errors);
     }
+    view_require_room(call, call->bytes.size);
 }
 
 bool op_state(struct call *call)
@@ -120,5 +136,5 @@ bool op_state(struct call *call)
     if (!call_read_filter(call))
         return false;
     state_pack(call);
-    return call_conclude(call, OUTCOME_DONE);
+    return call->refusal.code == CODE_OK && call_conclude(call, OUTCOME_DONE);
 }

@@ -4,7 +4,8 @@
 
 #include "daemon/ops/op.h"
 
-/* Adds `worlds` as `call->filter` lets it be seen, and `reload_errors` while there are any. */
+/* Adds `worlds` as `call->filter` lets it be seen, and `reload_errors` while there are any.
+ * Refuses the call if there is no room for that. */
 void state_pack(struct call *call);
 
 #endif

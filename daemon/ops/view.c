@@ -5,7 +5,19 @@
 #include "lib/engine/inspect.h"
 #include "lib/engine/world.h"
 
-enum { ENTITIES_LISTED_MAX = 5000 };
+enum { ENTITIES_LISTED_MAX = 5000, SMALL_REPLY_BYTES = 64 << 10 };
+
+bool view_require_room(struct call *call, size_t bytes)
+{
+    const struct server *server = call->server;
+    if (bytes > VIEW_BYTES_MAX)
+        return refuse(&call->refusal, CODE_TOO_LARGE,
+                      "the reply would be over %d MiB; ask for less with the filters",
+                      VIEW_BYTES_MAX >> 20);
+    return bytes <= SMALL_REPLY_BYTES ||
+           server->buffered_bytes <= server->settings->limits.buffered_megabytes << 20 ||
+           refuse(&call->refusal, CODE_BUSY, "the daemon's buffers are full; try again");
+}
 
 bool view_world(struct call *call, bool (*view)(struct call *call, const struct world *world))
 {
@@ -16,7 +28,7 @@ bool view_world(struct call *call, bool (*view)(struct call *call, const struct 
         return call_conclude(call, OUTCOME_UNKNOWN_WORLD);
     bool is_done = view(call, world);
     world_release(world);
-    return is_done;
+    return is_done && (call->is_deferred || view_require_room(call, call->bytes.size));
 }
 
 bool view_shows_zone(const struct call *call, const struct zone *zone)

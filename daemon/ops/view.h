@@ -11,4 +11,11 @@ bool view_world(struct call *call, bool (*view)(struct call *call, const struct 
 /* Whether the filters and the token let this zone be seen. */
 bool view_shows_zone(const struct call *call, const struct zone *zone);
 
+/* The longest reply that tells of the present state. */
+#define VIEW_BYTES_MAX (64 << 20)
+
+/* Refuses the call if a reply of this size is too long, or is large while the daemon's buffers are
+ * full. */
+bool view_require_room(struct call *call, size_t bytes);
+
 #endif

@@ -1,66 +1,6 @@
 /* The `zones` op: a world's zones and factions in the zone file's form, and lines to draw them. */
+#include "daemon/ops/drawing.h"
 #include "daemon/ops/view.h"
-#include "lib/shape/band.h"
-
-/* GEOS is slow, so lines are worked out off the loop, from a copy that no reload can free. */
-struct drawing {
-    struct job job;
-    struct call *call;
-    enum band_style style;
-    struct arena arena;
-    struct value zones;
-    struct buffer outlines;
-};
-
-static void draw(struct job *job)
-{
-    struct drawing *drawing = OWNER_OF(job, struct drawing, job);
-    struct buffer *out = &drawing->outlines;
-    struct arena arena = {0};
-    struct problems problems = {0};
-    struct pack_open list = pack_open_list(out);
-    for (size_t i = 0; i < drawing->zones.count; i++) {
-        struct zone_draft draft = {0};
-        zone_draft_read(&draft, &drawing->zones.items[i], &problems);
-        struct zone *zone = zone_build(&draft, &(struct zone_context){0}, &problems);
-        assert(zone);
-        struct value edge = band_zone_to_value(zone, &arena);
-        struct value band = band_to_value(zone, drawing->style, &arena);
-        struct pack_open map = pack_open_map(pack_item(&list));
-        pack_string(pack_key(&map, "zone"), zone->id);
-        pack_value(pack_key(&map, "edge"), &edge);
-        pack_value(pack_key(&map, "band"), &band);
-        pack_close(&map);
-        zone_free(zone);
-        arena_clear(&arena);
-    }
-    pack_close(&list);
-    problems_free(&problems);
-    arena_free(&arena);
-}
-
-static void on_drawn(struct job *job)
-{
-    struct drawing *drawing = OWNER_OF(job, struct drawing, job);
-    struct call *call = drawing->call;
-    if (call_end_job(call)) {
-        buffer_append_text(pack_key(&call->reply, "outlines"), buffer_text(&drawing->outlines));
-        call_finish(call);
-    }
-    buffer_free(&drawing->outlines);
-    arena_free(&drawing->arena);
-    free(drawing);
-}
-
-static void start_drawing(struct call *call, const struct value *zones, enum band_style style)
-{
-    struct drawing *drawing = memory_new(1, sizeof *drawing);
-    *drawing =
-        (struct drawing){.job = {.run = draw, .done = on_drawn}, .call = call, .style = style};
-    drawing->zones = value_copy(zones, &drawing->arena);
-    call_begin_job(call);
-    worker_submit(call->server->draughtsman, &drawing->job);
-}
 
 static struct value shown_zones(const struct call *call, const struct layout *layout)
 {
@@ -120,6 +60,8 @@ static bool list_zones(struct call *call, const struct world *world)
     if (!wants_outline && !request_flag(call->request, "outline", &wants_outline, &call->refusal))
         return refuse(&call->refusal, CODE_BAD_REQUEST,
                       "outline must be true, false, \"round\" or \"mitred\"");
+    if (wants_outline && !drawing_require_turn(call))
+        return false;
     const struct layout *layout = &world->layout;
     struct value zones = shown_zones(call, layout);
     pack_string(pack_key(&call->reply, "up"), layout->file->context.up == UP_Y ? "y" : "z");
@@ -128,9 +70,8 @@ static bool list_zones(struct call *call, const struct world *world)
     pack_factions(call, layout);
     pack_value(pack_key(&call->reply, "zones"), &zones);
     pack_edited(call, layout);
-    if (wants_outline)
-        start_drawing(call, &zones, text_is(style, "mitred") ? BAND_MITRED : BAND_ROUND);
-    return true;
+    enum band_style band = text_is(style, "mitred") ? BAND_MITRED : BAND_ROUND;
+    return !wants_outline || drawing_start(call, &zones, band);
 }
 
 bool op_zones(struct call *call)

@@ -1,0 +1,1 @@
+picket_service(drawing)
