@@ -56,8 +56,8 @@ static bool locate(struct call *call, const struct world *world)
     const struct value *given = value_find(call->request, "faction");
     struct text faction = value_name(given, call->arena);
     if (value_is_given(given) && (!faction.data || faction.size > TEXT_NAME_MAX))
-        return refuse(&call->refusal, CODE_BAD_REQUEST, "faction must be text of at most %d bytes",
-                      TEXT_NAME_MAX);
+        return refuse(&call->refusal, faction.data ? CODE_TOO_LARGE : CODE_BAD_REQUEST,
+                      "faction must be text of at most %d bytes", TEXT_NAME_MAX);
     struct locations locations = {0};
     inspect_locate(world, pos, list->count == 3, faction, &locations);
     struct pack_open zones = pack_open_list(pack_key(&call->reply, "zones"));
