@@ -12,7 +12,8 @@ def certtool(*arguments):
 def make(stem, template, signing, key_type="ecdsa"):
     cert, key, template_file = (stem.with_suffix(suffix) for suffix in (".pem", ".key", ".template"))
     template_file.write_text("\n".join([f'cn = "{stem.name}"', *template, ""]))
-    certtool("--generate-privkey", "--key-type", key_type, "--sec-param", "medium", "--outfile", key)
+    size = ["--bits", 2048] if key_type == "rsa" else ["--curve", "secp256r1"]
+    certtool("--generate-privkey", "--key-type", key_type, *size, "--outfile", key)
     certtool(*signing, "--load-privkey", key, "--template", template_file, "--outfile", cert)
     return {"cert": str(cert), "key": str(key)}
 
