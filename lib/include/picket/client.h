@@ -50,7 +50,8 @@ struct picket_client_entity {
     unsigned marks;                     /* of enum picket_client_mark */
 };
 
-/* Adds a living entity to the next batch. Returns false if it has no id or the batch is full. */
+/* Adds a living entity to the next batch, without its label if that is over 128 bytes or not UTF-8.
+ * Returns false if it has no id or the batch is full. */
 PICKET_API bool picket_client_add(struct picket_client *client,
                                   const struct picket_client_entity *entity);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/engine/batch.h"
+#include "proto/clients/c/platform.h"
 
 static const char *keep(struct muster *muster, const char *string)
 {
@@ -18,7 +19,10 @@ bool muster_add(struct muster *muster, const struct picket_client_entity *entity
     copy->id = keep(muster, entity->id);
     copy->faction = keep(muster, entity->faction);
     copy->kind = keep(muster, entity->kind);
-    copy->label = keep(muster, entity->label);
+    /* Players choose their names, and one that the daemon rejects would hide its bearer. */
+    struct text label = text_of(entity->label);
+    bool is_fit = label.size > 0 && label.size <= TEXT_NAME_MAX && platform_is_utf8(label);
+    copy->label = is_fit ? keep(muster, entity->label) : NULL;
     return true;
 }
 

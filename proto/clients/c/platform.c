@@ -31,6 +31,16 @@ bool failure_set(struct failure *failure, const char *format, ...)
     return false;
 }
 
+bool platform_is_utf8(struct text text)
+{
+#ifdef _WIN32
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data, (int)text.size, NULL, 0) >
+           0;
+#else
+    return text_is_utf8(text);
+#endif
+}
+
 #ifdef _WIN32
 
 static int last_error(void)

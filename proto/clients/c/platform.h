@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lib/base/text.h"
+
 typedef intptr_t platform_socket;
 #define PLATFORM_NO_SOCKET ((platform_socket)-1)
 
@@ -48,6 +50,9 @@ double platform_seconds(void);
 
 /* A word that no other call gives, in this process or another. */
 void platform_unique_word(char word[static 48]);
+
+/* For text that is short and not empty. */
+bool platform_is_utf8(struct text text);
 
 enum wait_for { WAIT_READ = 1, WAIT_WRITE = 2 };
 enum wait_end { WAIT_READY, WAIT_WOKEN, WAIT_EXPIRED };
