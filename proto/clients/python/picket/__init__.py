@@ -1,0 +1,9 @@
+"""A client of Picket, the zone-alarm daemon: Sender for games, Watcher for bots."""
+
+from .batch import Entity
+from .connection import Connection, Refused
+from .events import Cursor, Event
+from .sender import Sender
+from .watcher import Watcher
+
+__all__ = ["Connection", "Cursor", "Entity", "Event", "Refused", "Sender", "Watcher"]

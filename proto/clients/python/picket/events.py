@@ -1,0 +1,72 @@
+"""Events, a reader's place in them, and the alarms that it has been told of."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypedDict
+
+
+class Event(TypedDict, total=False):
+    """Which fields there are depends on `type`. A presence event also has "from"."""
+
+    type: str
+    seq: int
+    at: int
+    world: str
+    time: float
+    zone: str
+    owner: str | None
+    entity: str
+    faction: str | None
+    pos: list[float]
+    distance: float
+    kind: str
+    label: str
+    relation: str
+    to: str
+    reason: str
+    episode: int
+    name: str
+    meta: dict[str, str]
+    intruders: int
+    action: str
+    standing: bool
+
+
+class Cursor(NamedTuple):
+    """A place in one daemon's history: just past the event numbered `after`."""
+
+    journal: str
+    after: int
+
+
+def words(given: str | Iterable[str] | None) -> list[str] | None:
+    """A filter as a list. One string is one word, not its letters."""
+    return None if given is None else [given] if isinstance(given, str) else list(given)
+
+
+class OpenAlarms:
+    """Sees to it that each `alarm` handed over gets its `clear`, even if the daemon's was lost."""
+
+    def __init__(self, types: list[str] | None) -> None:
+        self._types = types
+        self._open: dict[tuple[str, str], Event] = {}
+
+    def note(self, event: Event) -> None:
+        if event["type"] in ("alarm", "breach"):
+            self._open[event["world"], event["zone"]] = event
+        elif event["type"] == "clear":
+            self._open.pop((event["world"], event["zone"]), None)
+
+    def restart(self, worlds: list[dict[str, Any]], after_gap: bool) -> list[Event]:
+        """The events that take a reader from what it knew to the snapshot `worlds`."""
+        events: list[Event] = [
+            {"type": "clear", "world": world, "zone": zone, "owner": alarm["owner"], "episode": alarm["episode"],
+             "reason": "gap"} for (world, zone), alarm in self._open.items()]
+        for world in worlds:
+            for zone in world["zones"]:
+                for stage in {"alarm": ["alarm"], "breach": ["alarm", "breach"]}.get(zone["status"], []):
+                    events.append({"type": stage, "world": world["world"], "zone": zone["zone"],
+                                   "owner": zone["owner"], "episode": zone["episode"], "standing": True})
+        for event in events:
+            self.note(event)
+        gap: list[Event] = [{"type": "gap"}] if after_gap else []
+        return gap + [event for event in events if not self._types or event["type"] in self._types]
