@@ -1,0 +1,3 @@
+std = "luajit"
+globals = {"picket"}
+read_globals = {"minetest"}
