@@ -1,0 +1,323 @@
+//! A change to a zone or a relation that waits to be answered.
+class PicketEdit
+{
+	string m_Op;
+	//! What it changes, so that a later one can replace it.
+	string m_Subject;
+	string m_Pairs;
+	bool m_IsTransient;
+}
+
+//! The talk with the daemon for one world, a request at a time. Each game supplies PicketRequest.
+//! Positions are never queued: they are asked for when they can be sent.
+class PicketLink
+{
+	//! Longer than either game's own timeout, in case it never calls back.
+	protected static const int GIVE_UP_MS = 30000;
+	protected static const int PAUSE_MIN_MS = 250;
+	protected static const int PAUSE_MAX_MS = 5000;
+	//! Events a reply. They are read in script, on the game's thread.
+	protected static const string EVENTS_MAX = "50";
+
+	ref PicketAlarms m_Alarms = new PicketAlarms();
+	int m_IntervalMs = 1000;
+
+	protected string m_World;
+	protected string m_Token;
+	protected string m_Run;
+	protected ref array<string> m_Addresses = new array<string>();
+	protected ref array<string> m_Types = new array<string>();
+	protected ref array<ref PicketEdit> m_Edits = new array<ref PicketEdit>();
+	protected ref array<string> m_Teleported = new array<string>();
+	protected ref map<string, string> m_Told = new map<string, string>();
+
+	protected ref PicketRequest m_Request;
+	protected string m_Op;
+	protected ref PicketEdit m_SentEdit;
+	protected ref PicketBatch m_SentBatch;
+	protected int m_SentTeleports;
+	protected ref PicketBatch m_AcceptedBatch;
+	protected bool m_IsRunAccepted;
+
+	protected bool m_WantsEvents = true;
+	protected string m_After;
+	protected string m_Journal;
+
+	protected int m_NowMs;
+	protected int m_SentMs;
+	protected int m_DueMs;
+	protected int m_RetryMs;
+	protected int m_PauseMs = PAUSE_MIN_MS;
+	protected int m_Index;
+	protected int m_Failures;
+
+	//! `run` must differ each time that a mission starts.
+	void PicketLink(string world, string token, string run)
+	{
+		m_World = world;
+		m_Token = token;
+		m_Run = run;
+		AddType("alarm");
+		AddType("breach");
+		AddType("clear");
+	}
+
+	//! Such as "http://127.0.0.1:7421". Give at least one.
+	void AddAddress(string address)
+	{
+		string url = address.Trim();
+		if (url == "")
+			return;
+		if (url.IndexOf("://") < 0)
+			url = "http://" + url;
+		if (url.Get(url.Length() - 1) != "/")
+			url += "/";
+		m_Addresses.Insert(url);
+	}
+
+	//! Asks for another type of event, such as "enter".
+	void AddType(string type)
+	{
+		m_Types.Insert(PicketJson.Quote(type));
+	}
+
+	//! An empty owner gives the zone back to its owner in the zone file. A transient change ends
+	//! with the mission.
+	void SetOwner(string zone, string owner, bool isTransient = true)
+	{
+		string fields = PicketJson.Pair("owner", PicketJson.Quote(owner));
+		string change = PicketJson.Wrap("id", PicketJson.Quote(zone), fields);
+		QueueEdit("zone.set", PicketJson.Quote(zone), PicketJson.Pair("zone", change), isTransient);
+	}
+
+	//! How `owner` sees `faction`: "enemy", "neutral" or "friendly".
+	void SetRelation(string owner, string faction, string relation, bool isTransient = true)
+	{
+		string subject = PicketJson.Pair("owner", PicketJson.Quote(owner));
+		subject += PicketJson.Pair("faction", PicketJson.Quote(faction));
+		QueueEdit("relation.set", subject, subject + PicketJson.Pair("relation", PicketJson.Quote(relation)), isTransient);
+	}
+
+	//! Says that an entity's next step is no journey.
+	void MarkTeleported(string id)
+	{
+		string json = PicketJson.Quote(id);
+		for (int i = m_SentTeleports; i < m_Teleported.Count(); i++)
+		{
+			if (m_Teleported[i] == json)
+				return;
+		}
+		m_Teleported.Insert(json);
+	}
+
+	//! Call it several times a second with the mission's time. If it returns true, call Report().
+	bool Tick(int nowMs)
+	{
+		if (nowMs < m_NowMs)
+			StartAgain(nowMs);
+		m_NowMs = nowMs;
+		if (m_Request && (m_Request.m_IsDone || nowMs - m_SentMs > GIVE_UP_MS))
+			Conclude();
+		if (m_Request || nowMs < m_RetryMs || m_Addresses.Count() == 0)
+			return false;
+		if (m_WantsEvents && m_After == "")
+		{
+			Ask("state", PicketJson.Pair("worlds", "[" + PicketJson.Quote(m_World) + "]"));
+			return false;
+		}
+		// A batch that is due goes first, so that a stream of edits cannot hide an intruder.
+		if (nowMs >= m_DueMs)
+			return true;
+		SendEdit();
+		return false;
+	}
+
+	void Report(PicketBatch batch)
+	{
+		string pairs = PicketJson.Pair("run", PicketJson.Quote(m_Run));
+		pairs += PicketJson.Pair("time", m_NowMs.ToString() + "e-3");
+		pairs += PicketJson.Pair("teleported", PicketJson.List(m_Teleported));
+		if (m_After != "")
+		{
+			pairs += PicketJson.Pair("after", m_After);
+			pairs += PicketJson.Pair("journal", PicketJson.Quote(m_Journal));
+			pairs += PicketJson.Pair("types", PicketJson.List(m_Types));
+			pairs += PicketJson.Pair("limit", EVENTS_MAX);
+		}
+		m_SentBatch = batch;
+		m_SentTeleports = m_Teleported.Count();
+		m_DueMs = m_NowMs + m_IntervalMs;
+		Ask("positions", pairs + batch.Pairs(m_AcceptedBatch));
+	}
+
+	//! The daemon would refuse every batch of a run whose clock went back.
+	protected void StartAgain(int nowMs)
+	{
+		m_Run += "+";
+		m_IsRunAccepted = false;
+		m_Request = null;
+		m_DueMs = nowMs;
+		m_RetryMs = nowMs;
+	}
+
+	protected void QueueEdit(string op, string subject, string pairs, bool isTransient)
+	{
+		for (int i = m_Edits.Count() - 1; i >= 0; i--)
+		{
+			// A lasting change matters again when the run ends, so a transient one leaves it be.
+			PicketEdit old = m_Edits[i];
+			if (old.m_Subject == subject && (old.m_IsTransient || !isTransient))
+				m_Edits.RemoveOrdered(i);
+		}
+		PicketEdit edit = new PicketEdit();
+		edit.m_Op = op;
+		edit.m_Subject = subject;
+		edit.m_Pairs = pairs;
+		edit.m_IsTransient = isTransient;
+		if (isTransient)
+			edit.m_Pairs = pairs + PicketJson.Pair("transient", "true");
+		m_Edits.Insert(edit);
+	}
+
+	protected void SendEdit()
+	{
+		foreach (PicketEdit edit : m_Edits)
+		{
+			// A run's first batch would undo a transient change that came before it.
+			if (m_IsRunAccepted || !edit.m_IsTransient)
+			{
+				m_SentEdit = edit;
+				Ask(edit.m_Op, edit.m_Pairs);
+				return;
+			}
+		}
+	}
+
+	//! DayZ can set no header and read no failed reply, hence the token's place and the status.
+	protected void Ask(string op, string pairs)
+	{
+		string token = PicketJson.Pair("token", PicketJson.Quote(m_Token));
+		string body = PicketJson.Wrap("world", PicketJson.Quote(m_World), token + pairs);
+		m_Op = op;
+		m_SentMs = m_NowMs;
+		m_Request = new PicketRequest();
+		m_Request.Send(m_Addresses[m_Index], "v1/" + op + "?status=200", body);
+	}
+
+	protected void Conclude()
+	{
+		PicketJsonReader reader = new PicketJsonReader();
+		PicketJson reply = reader.ReadObject(m_Request.m_Reply);
+		m_Request = null;
+		if (!reply || reply.Text("ok") == "")
+		{
+			BackOff("no answer");
+			return;
+		}
+
+		string code;
+		PicketJson refusal = reply.Field("error");
+		if (refusal)
+			code = refusal.Text("code");
+		if (code == "busy" || code == "storage" || code == "unauthorized")
+		{
+			BackOff(refusal.Text("message"));
+			return;
+		}
+		if (refusal)
+			Complain(m_Op, "was refused: " + refusal.Text("message"));
+		m_Told.Remove(m_Addresses[m_Index]);
+		m_Failures = 0;
+		m_PauseMs = PAUSE_MIN_MS;
+
+		if (m_Op == "state")
+			OnState(reply);
+		else if (m_Op == "positions")
+			OnPositions(reply, code);
+		else if (m_Edits.Find(m_SentEdit) >= 0)
+			m_Edits.RemoveOrdered(m_Edits.Find(m_SentEdit));
+	}
+
+	protected void OnState(PicketJson reply)
+	{
+		// With a token that cannot watch, asking for events would have each batch refused.
+		m_WantsEvents = reply.Text("ok") == "true";
+		m_After = reply.Text("seq");
+		m_Journal = "";
+		m_Alarms.Restart(reply);
+	}
+
+	protected void OnPositions(PicketJson reply, string code)
+	{
+		// Events were lost, or what the token may do has changed.
+		if (reply.Text("gap") == "true" || code == "forbidden")
+		{
+			m_WantsEvents = true;
+			m_After = "";
+		}
+		if (code != "")
+			return;
+
+		m_IsRunAccepted = true;
+		m_AcceptedBatch = m_SentBatch;
+		while (m_SentTeleports > 0)
+		{
+			m_Teleported.RemoveOrdered(0);
+			m_SentTeleports--;
+		}
+		PicketJson rejected = reply.Field("rejected");
+		if (rejected.m_Items.Count() > 0)
+		{
+			PicketJson fault = rejected.m_Items[0];
+			Complain("an entity", "was left out: " + fault.Text("error"));
+		}
+		// However slow the daemon is, an edit gets its turn between two batches.
+		if (m_Edits.Count() > 0 && m_DueMs <= m_NowMs)
+			m_DueMs = m_NowMs + 1;
+		else if (m_Edits.Count() == 0 && reply.Text("more") == "true")
+			m_DueMs = m_NowMs;
+		if (m_After != "")
+			TakeEvents(reply);
+	}
+
+	protected void TakeEvents(PicketJson reply)
+	{
+		m_After = reply.Text("next");
+		m_Journal = reply.Text("journal");
+		PicketJson page = reply.Field("events");
+		foreach (PicketJson news : page.m_Items)
+		{
+			m_Alarms.Tell(news);
+		}
+	}
+
+	protected void BackOff(string cause)
+	{
+		Complain(m_Addresses[m_Index], "is out of contact, still trying: " + cause);
+		// A place in a history whose name is not known yet could be taken for one in another.
+		if (m_Journal == "")
+			m_After = "";
+		m_IsRunAccepted = false;
+		m_SentTeleports = 0;
+		m_DueMs = m_NowMs;
+
+		// The address that served is tried again first: only it can resume without a gap.
+		int count = m_Addresses.Count();
+		if (m_Failures > 0)
+			m_Index = (m_Index + 1) % count;
+		int place = m_Failures % count;
+		m_Failures++;
+		if (place > 0)
+			return;
+		m_RetryMs = m_NowMs + Math.RandomInt(m_PauseMs / 2, m_PauseMs);
+		m_PauseMs = Math.Min(2 * m_PauseMs, PAUSE_MAX_MS);
+	}
+
+	//! Logs a lasting fault once.
+	protected void Complain(string subject, string complaint)
+	{
+		if (m_Told.Get(subject) != complaint)
+			Print("Picket: " + subject + " " + complaint);
+		m_Told.Set(subject, complaint);
+	}
+}
