@@ -1,0 +1,3 @@
+std = "luajit"
+globals = {"minetest"}
+read_globals = {"picket", "vector"}

@@ -1,0 +1,116 @@
+-- Acts out the file `scene`. Its entities are real; with no client to connect, its players are stand-ins.
+
+local folder = minetest.get_worldpath()
+local news = assert(io.open(folder .. "/news", "a"))
+
+local function tell(item)
+	news:write(minetest.write_json(item), "\n")
+	news:flush()
+end
+
+for _, event_type in ipairs({"alarm", "breach", "clear"}) do
+	picket.register_on_event(event_type, function(event)
+		tell({event = event})
+	end)
+end
+
+local log = minetest.log
+function minetest.log(level, text)
+	tell({log = text or level})
+	log(level, text)
+end
+
+function minetest.chat_send_player(name, message)
+	tell({chat = {name, message}})
+end
+
+local players, by_name = {}, {}
+
+function minetest.get_connected_players()
+	return players
+end
+
+function minetest.get_player_by_name(name)
+	return by_name[name]
+end
+
+local balloon = {get_luaentity = function() return {name = "scene:balloon"} end}
+
+local function new_player(unit)
+	local fields = {}
+	local meta = {
+		get = function(_, key) return fields[key] end,
+		set_string = function(_, key, value) fields[key] = value ~= "" and value or nil end,
+	}
+	return {
+		unit = unit,
+		is_player = function() return true end,
+		get_player_name = function() return unit.id end,
+		get_meta = function() return meta end,
+		get_pos = function(self) return vector.new(unpack(self.unit.pos)) end,
+		get_hp = function(self) return self.unit.is_alive and 20 or 0 end,
+		get_attach = function(self) return self.unit.is_flying and balloon or nil end,
+	}
+end
+
+local function show(unit)
+	if not by_name[unit.id] then
+		by_name[unit.id] = new_player(unit)
+		table.insert(players, by_name[unit.id])
+	end
+	local player = by_name[unit.id]
+	assert(minetest.registered_chatcommands.picket_faction.func("admin", unit.id .. " " .. unit.faction))
+	if unit.life ~= player.unit.life then
+		for _, callback in ipairs(minetest.registered_on_respawnplayers) do
+			assert(not callback(player))
+		end
+	end
+	if unit.jumps ~= player.unit.jumps then
+		picket.teleported(player)
+	end
+	player.unit = unit
+end
+
+for _, name in ipairs({"scene:wolf", "scene:sheep"}) do
+	minetest.register_entity(name, {initial_properties = {static_save = false}})
+end
+
+-- Sends a new entity from one place to another in a second, and removes it there.
+local function walk(order)
+	local from, to = vector.new(unpack(order.from)), vector.new(unpack(order.to))
+	local object = assert(minetest.add_entity(from, order.name))
+	object:set_velocity(to - from)
+	minetest.after(1, object.remove, object)
+end
+
+local function is_ground_ready()
+	local is_ready = true
+	for x = -16, 16, 16 do
+		local pos = vector.new(x, 0, 0)
+		if not minetest.compare_block_status(pos, "active") then
+			minetest.forceload_block(pos, true)
+			minetest.emerge_area(pos, pos)
+			is_ready = false
+		end
+	end
+	return is_ready
+end
+
+local handed, walked = 0, 0
+minetest.register_globalstep(function()
+	local file = assert(io.open(folder .. "/scene"))
+	local scene = minetest.parse_json(file:read("*a"))
+	file:close()
+	for _, unit in ipairs(scene.units) do
+		show(unit)
+	end
+	for i = handed + 1, #scene.handovers do
+		picket.set_owner(scene.handovers[i].zone, scene.handovers[i].owner, scene.handovers[i].transient)
+	end
+	handed = #scene.handovers
+	if walked < #scene.walks and is_ground_ready() then
+		walked = walked + 1
+		walk(scene.walks[walked])
+	end
+	tell({tick = true})
+end)
