@@ -6,11 +6,13 @@
 #include "daemon/http/files.h"
 #include "daemon/http/render.h"
 #include "daemon/http/sse.h"
+#include "daemon/net/gate.h"
 #include "daemon/os/clock.h"
 #include "daemon/os/log.h"
 
 static const double keep_alive_seconds = 120;
 static const double penalty_seconds = 1;
+static const double hoarding_seconds = 5;
 static const double slowest_reader_bytes_a_second = 32 << 10;
 
 static double request_deadline(const struct client *client)
@@ -18,17 +20,27 @@ static double request_deadline(const struct client *client)
     return clock_seconds() + client->http->server->settings->limits.request_seconds;
 }
 
-struct client *client_new(struct http *http, struct MHD_Connection *connection)
+static void evict(struct newcomer *newcomer)
+{
+    struct client *client = OWNER_OF(newcomer, struct client, newcomer);
+    if (client->phase <= PHASE_BODY)
+        client_send_busy(client->http, client->descriptor);
+    client_close(client);
+}
+
+struct client *client_new(struct http *http, int descriptor)
 {
     struct client *client = memory_new(1, sizeof *client);
     client->http = http;
-    client->connection = connection;
-    client->descriptor =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    client->descriptor = descriptor;
     client->deadline = request_deadline(client);
+    client->newcomer.evict = evict;
     list_insert(&http->clients, &client->link);
     http->server->connections++;
-    return client;
+    if (lobby_enter(http->server, &client->newcomer))
+        return client;
+    client_free(client);
+    return NULL;
 }
 
 void client_free(struct client *client)
@@ -39,6 +51,7 @@ void client_free(struct client *client)
     if (client->may_be_sending && !http->is_stopping)
         linger_add(&http->lingerers, &http->server->loop, client->descriptor);
     http->server->connections--;
+    lobby_leave(&client->newcomer);
     list_remove(&client->link);
     free(client);
 }
@@ -48,6 +61,7 @@ void client_begin_exchange(struct client *client)
     if (client->phase == PHASE_CLOSING)
         return;
     client->phase = PHASE_HEADERS;
+    client->busy_since = clock_seconds();
     client->deadline = request_deadline(client);
     client->access = access_initial(client->http->server->settings);
 }
@@ -94,12 +108,15 @@ void client_count_buffers(struct client *client)
 
 /* Clients that have shown no token yet share half of the buffers, so they cannot starve the rest.
  */
+static size_t room_for(const struct client *client)
+{
+    return client->http->server->settings->limits.buffered_megabytes
+           << (client->access.rights ? 20 : 19);
+}
+
 bool client_has_room(const struct client *client)
 {
-    const struct server *server = client->http->server;
-    size_t room = server->settings->limits.buffered_megabytes << 20;
-    return server->buffered_bytes - client->counted_bytes <=
-           (client->access.rights ? room : room / 2);
+    return client->http->server->buffered_bytes - client->counted_bytes <= room_for(client);
 }
 
 void client_suspend(struct client *client)
@@ -178,11 +195,17 @@ bool client_refuse(struct client *client, const struct refusal *refusal)
 bool client_log_in(struct client *client, struct text secret)
 {
     client->has_token = true;
-    if (access_log_in(&client->access, client->http->server->settings, secret))
+    const struct sockaddr *peer =
+        MHD_get_connection_info(client->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr;
+    enum gate_verdict verdict = gate_log_in(client->http->server, peer, secret, &client->access);
+    if (verdict == GATE_RIGHT)
         return true;
     struct refusal refusal;
-    refuse(&refusal, CODE_UNAUTHORIZED, "the token is wrong");
-    log_warn("an HTTP client gave a wrong token");
+    if (verdict == GATE_WRONG)
+        refuse(&refusal, CODE_UNAUTHORIZED, "the token is wrong");
+    else
+        refuse(&refusal, CODE_BUSY, "too many wrong tokens have come from this address; try again");
     client_refuse(client, &refusal);
     client->phase = PHASE_PENALTY;
     client->deadline = clock_seconds() + penalty_seconds;
@@ -205,6 +228,7 @@ bool client_require(struct client *client, enum right right, const char *name)
 static enum MHD_Result send_answer(struct client *client)
 {
     client->phase = PHASE_SENDING;
+    client->busy_since = clock_seconds();
     client->deadline = client->sse ? 0
                                    : request_deadline(client) + (double)client->response_bytes /
                                                                     slowest_reader_bytes_a_second;
@@ -231,7 +255,8 @@ void client_close(struct client *client)
     client_resume(client);
 }
 
-void client_format_refusal(struct buffer *out, unsigned status, const struct refusal *refusal)
+/* A whole response, to be written without the library. */
+static void format_refusal(struct buffer *out, unsigned status, const struct refusal *refusal)
 {
     struct buffer json = {0};
     render_refusal(&json, refusal);
@@ -242,11 +267,24 @@ void client_format_refusal(struct buffer *out, unsigned status, const struct ref
     buffer_free(&json);
 }
 
+void client_send_busy(struct http *http, int descriptor)
+{
+    http->server->tally.refusals[CODE_BUSY]++;
+    if (http->is_secure)
+        return;
+    struct refusal refusal;
+    struct buffer response = {0};
+    refuse(&refusal, CODE_BUSY, "the daemon has its limit of connections");
+    format_refusal(&response, code_http_status(CODE_BUSY), &refusal);
+    send(descriptor, response.data, response.size, MSG_NOSIGNAL);
+    buffer_free(&response);
+}
+
 void client_cut_off(struct client *client, const struct refusal *refusal)
 {
     struct buffer response = {0};
     count_refusal(client, refusal);
-    client_format_refusal(&response, status_for(client, refusal->code), refusal);
+    format_refusal(&response, status_for(client, refusal->code), refusal);
     const union MHD_ConnectionInfo *tls =
         MHD_get_connection_info(client->connection, MHD_CONNECTION_INFO_GNUTLS_SESSION);
     if (tls)
@@ -258,10 +296,27 @@ void client_cut_off(struct client *client, const struct refusal *refusal)
     client->may_be_sending = true;
 }
 
+/* While the buffers are full, one that sits on them makes way for those that are working. */
+static void stop_hoarding(struct client *client, double now)
+{
+    if (client->body.size + client->response_bytes <= CLIENT_SMALL_BYTES ||
+        now < client->busy_since + hoarding_seconds ||
+        client->http->server->buffered_bytes <= room_for(client))
+        return;
+    if (client->phase == PHASE_BODY) {
+        struct refusal refusal;
+        refuse(&refusal, CODE_BUSY, "the daemon's buffers are full; try again");
+        client_cut_off(client, &refusal);
+    }
+    client_close(client);
+}
+
 void client_sweep(struct client *client, double now)
 {
     if (client->sse && client->phase == PHASE_SENDING)
         sse_sweep(client->sse, now);
+    if (client->phase == PHASE_BODY || client->phase == PHASE_SENDING)
+        stop_hoarding(client, now);
     if (!client->deadline || now < client->deadline)
         return;
     if (client->phase == PHASE_PENALTY) {

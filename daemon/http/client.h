@@ -3,7 +3,11 @@
 #define DAEMON_HTTP_CLIENT_H
 
 #include "daemon/http/http.h"
+#include "daemon/net/lobby.h"
 #include "daemon/ops/call.h"
+
+/* A body this short is taken, and an answer kept, even when the daemon's buffers are full. */
+#define CLIENT_SMALL_BYTES (16 << 10)
 
 enum phase {
     PHASE_IDLE,     /* no request line yet */
@@ -21,9 +25,11 @@ struct client {
     struct http *http;
     struct MHD_Connection *connection;
     int descriptor;
+    struct newcomer newcomer;
     bool is_suspended;
     bool may_be_sending; /* it was answered before the end of its request */
     double deadline;     /* of this phase; 0 for none */
+    double busy_since;   /* when its request, or its answer, began */
     size_t counted_bytes;
 
     /* Begins afresh with each request. */
@@ -42,9 +48,12 @@ struct client {
     size_t response_bytes;
 };
 
-/* For the library's callbacks on a connection's start and end, and an exchange's. */
-struct client *client_new(struct http *http, struct MHD_Connection *connection);
+/* Returns NULL if the daemon has its limit of connections, and none could make way. The descriptor
+ * is the library's to close. */
+struct client *client_new(struct http *http, int descriptor);
 void client_free(struct client *client);
+
+/* For the library's callbacks. */
 void client_begin_exchange(struct client *client);
 void client_end_exchange(struct client *client);
 
@@ -52,7 +61,7 @@ void client_end_exchange(struct client *client);
 const char *client_header(const struct client *client, const char *name);
 const char *client_parameter(const struct client *client, const char *name);
 
-/* Returns false, having refused the request, if the token is wrong. */
+/* Returns false, having refused the request, unless the token is right. */
 bool client_log_in(struct client *client, struct text secret);
 
 /* Returns false, having refused the request, if the client lacks the right, called `name`. */
@@ -88,7 +97,7 @@ bool client_has_room(const struct client *client);
 /* Enforces its deadline. Call it a few times a second. */
 void client_sweep(struct client *client, double now);
 
-/* Appends a whole HTTP response that refuses and closes, to be written without the library. */
-void client_format_refusal(struct buffer *out, unsigned status, const struct refusal *refusal);
+/* Tells a socket that the daemon has too many connections, unless that would take a handshake. */
+void client_send_busy(struct http *http, int descriptor);
 
 #endif

@@ -23,13 +23,17 @@ static struct client *client_at(struct link *link)
     return OWNER_OF(link, struct client, link);
 }
 
-static void on_connection(void *http, struct MHD_Connection *connection, void **client,
+static void on_connection(void *context, struct MHD_Connection *connection, void **client,
                           enum MHD_ConnectionNotificationCode change)
 {
-    if (change == MHD_CONNECTION_NOTIFY_STARTED)
-        *client = client_new(http, connection);
-    else
+    struct http *http = context;
+    if (change == MHD_CONNECTION_NOTIFY_CLOSED) {
         client_free(*client);
+        return;
+    }
+    http->arriving->connection = connection;
+    *client = http->arriving;
+    http->arriving = NULL;
 }
 
 static void *on_request_line(void *http, const char *uri, struct MHD_Connection *connection)
@@ -97,20 +101,21 @@ void http_wake(struct http *http)
     uv_idle_start(&http->more_work, on_more_work);
 }
 
-static void turn_away(struct http *http, int descriptor, size_t connections_max)
+static void admit(struct http *http, int descriptor, const struct sockaddr *peer, socklen_t size)
 {
-    struct refusal refusal;
-    refuse(&refusal, CODE_BUSY, "the daemon has its limit of %zu connections", connections_max);
-    log_warn("refusing an HTTP connection: %s", refusal.message);
-    http->server->tally.refusals[CODE_BUSY]++;
-    if (!http->is_secure) {
-        struct buffer response = {0};
-        client_format_refusal(&response, code_http_status(CODE_BUSY), &refusal);
-        send(descriptor, response.data, response.size, MSG_NOSIGNAL);
-        buffer_free(&response);
+    http->arriving = client_new(http, descriptor);
+    if (!http->arriving) {
+        client_send_busy(http, descriptor);
         linger_add(&http->lingerers, &http->server->loop, descriptor);
+        close(descriptor);
+        return;
     }
-    close(descriptor);
+    MHD_add_connection(http->library, descriptor, peer, size);
+    if (http->arriving) /* the library could not take it */
+        client_free(http->arriving);
+    /* One that made way must give up its descriptor before the next arrives. */
+    if (http->server->connections > listen_connections_max(http->server))
+        run(http);
 }
 
 /* Accepting is not left to the library, whose limit could not be shared with the TCP listener. */
@@ -119,7 +124,6 @@ static void on_arrival(uv_poll_t *poll, int status, int events)
     (void)status;
     (void)events;
     struct http *http = OWNER_OF(poll, struct http, arrivals);
-    size_t connections_max = listen_connections_max(http->server);
     for (int i = 0; i < ARRIVALS_A_TURN; i++) {
         struct sockaddr_storage peer;
         socklen_t size = sizeof peer;
@@ -132,10 +136,7 @@ static void on_arrival(uv_poll_t *poll, int status, int events)
             }
             return;
         }
-        if (http->server->connections >= connections_max)
-            turn_away(http, descriptor, connections_max);
-        else
-            MHD_add_connection(http->library, descriptor, (struct sockaddr *)&peer, size);
+        admit(http, descriptor, (struct sockaddr *)&peer, size);
     }
 }
 

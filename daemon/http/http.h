@@ -14,6 +14,7 @@ struct http {
     uv_poll_t arrivals, activity;
     uv_idle_t more_work;
     struct link clients;
+    struct client *arriving; /* while it is being handed to the library */
     struct lingerers lingerers;
     struct arena request_arena, reply_arena;
     size_t downloads; /* background images being read */

@@ -10,11 +10,7 @@
 #include "daemon/http/sse.h"
 #include "daemon/web/page.h"
 
-enum {
-    BODY_BYTES_MAX = 2 << 20,
-    /* Bodies this short are taken even when the daemon's buffers are full. */
-    SMALL_BODY_BYTES = 16 << 10,
-};
+enum { BODY_BYTES_MAX = 2 << 20 };
 
 struct route {
     const char *path; /* one that ends with a slash is a prefix */
@@ -93,7 +89,7 @@ static bool has_room(const struct client *client, size_t body_bytes, struct refu
 {
     if (body_bytes > BODY_BYTES_MAX)
         return refuse(refusal, CODE_TOO_LARGE, "a JSON request may have %d bytes", BODY_BYTES_MAX);
-    return body_bytes <= SMALL_BODY_BYTES || client_has_room(client) ||
+    return body_bytes <= CLIENT_SMALL_BYTES || client_has_room(client) ||
            refuse(refusal, CODE_BUSY, "the daemon's buffers are full; try again");
 }
 
@@ -130,6 +126,8 @@ void route_serve(struct client *client)
     client->phase = PHASE_WORKING;
     client->deadline = 0;
     client->route->serve(client);
+    if (client->access.rights)
+        lobby_leave(&client->newcomer);
     buffer_free(&client->body);
     client_count_buffers(client);
 }

@@ -4,7 +4,7 @@ import select
 import time
 
 import pytest
-from daemon import INSIDE, OUTSIDE, Daemon, code, types
+from daemon import INSIDE, OUTSIDE, Daemon, code, types, wait_until
 from web import Web, read_answer
 
 TOKENS = {
@@ -66,6 +66,23 @@ def test_waiting_out_a_wrong_token_holds_up_nobody_else(daemon):
     for connection in waiting:
         answer = read_answer(connection)
         assert (answer.status, code(answer.json), connection.recv(1)) == (200, "unauthorized", b"")
+
+
+def test_guessing_in_parallel_is_slowed_and_locks_out_no_known_client(daemon):
+    web, start = Web(daemon, secret("game")), time.monotonic()
+    web.ok("ping")
+    guesses = [web.socket(f"POST /v1/ping?token={WRONG}-{number} HTTP/1.1\r\n\r\n".encode()) for number in range(200)]
+    Web(daemon, secret("game")).ok("ping")
+    codes = [code(read_answer(guess).json) for guess in guesses]
+    assert set(codes) == {"unauthorized", "busy"}
+    assert codes.count("unauthorized") <= 21 + 4 * (time.monotonic() - start)
+
+
+def test_the_daemon_stops_while_a_wrong_token_waits(daemon):
+    web = Web(daemon)
+    web.socket(f"POST /v1/ping?token={WRONG} HTTP/1.1\r\n\r\n".encode())
+    wait_until(lambda: "wrong token" in daemon.log)
+    daemon.stop()
 
 
 def test_a_token_lasts_for_one_request(daemon):

@@ -117,12 +117,13 @@ def test_more_than_a_thousand_connections_are_served(tmp_path):
         assert web.metrics()["picket_connections"] == 1201
 
 
-def test_using_up_descriptors_stops_neither_a_client_nor_a_reload(tmp_path):
+def test_using_up_descriptors_stops_neither_a_new_client_nor_a_reload(tmp_path):
     with Daemon(tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (100, 100))) as daemon:
         web = Web(daemon)
         web.ok("ping")
         silent = [web.socket() for _ in range(200)]
-        assert code(read_answer(silent[-1]).json) == "busy"
+        assert code(read_answer(silent[0]).json) == "busy"
+        Web(daemon).ok("ping")
         web.ok("reload")
         assert web.report([1, "red", *INSIDE])["accepted"] == 1
 
@@ -135,8 +136,9 @@ def test_full_buffers_refuse_long_bodies_but_not_short_ones(tmp_path):
         assert code(Web(daemon).post("/v1/ping", padded(100_000)).json) == "busy"
         assert code(Web(daemon).post("/v1/ping", [padded(100_000)]).json) == "busy"
         web.report([1, "red", *INSIDE])
-        hogs[0].close()
-        web.wait_for_metric("picket_buffered_bytes", 1_500_000)
+        # Long before their deadline, those that sit on the buffers make way.
+        assert code(read_answer(select.select(hogs, [], [], 20)[0][0]).json) == "busy"
+        wait_until(lambda: web.metrics()["picket_buffered_bytes"] <= 1_500_000)
         assert web.post("/v1/ping", padded(100_000)).status == 200
 
 
