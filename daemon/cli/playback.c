@@ -4,12 +4,14 @@
 #include <unistd.h>
 
 #include "daemon/cli/command.h"
+#include "lib/engine/inspect.h"
 #include "lib/formats/recording.h"
 #include "proto/clients/c/platform.h"
 #include "proto/positions.h"
 #include "proto/request.h"
 
 #define PROGRESS_SECONDS 0.2
+#define UNKNOWN_FACTIONS_SHOWN 5
 
 struct zone_file *playback_read_zones(const char *path)
 {
@@ -92,6 +94,7 @@ struct stage {
     struct playback_hooks hooks;
     struct engine *engine;
     struct arena arena;
+    bool has_alarmed;
 };
 
 static const struct zone_file *zones_for(void *stage, const char *world)
@@ -102,7 +105,8 @@ static const struct zone_file *zones_for(void *stage, const char *world)
 
 static void pass_event(void *context, const struct event *event)
 {
-    const struct stage *stage = context;
+    struct stage *stage = context;
+    stage->has_alarmed |= event->type == EVENT_ALARM;
     if (stage->hooks.on_event)
         stage->hooks.on_event(stage->hooks.context, event);
 }
@@ -145,6 +149,23 @@ static void play_batch(struct stage *stage, const struct value *request)
         stage->hooks.on_batch(stage->hooks.context, world, &batch);
 }
 
+/* What `picket status` would say of a world in which nothing fired. */
+static void explain_silence(struct problems *problems, const struct world *world,
+                            struct arena *arena)
+{
+    struct place nowhere = {0};
+    struct nearness nearness = inspect_nearness(world);
+    if (world->entities.count > 0 && !nearness.is_near)
+        problems_warn(problems, nowhere, "no position in world \"%s\" came near any zone%s",
+                      world->name,
+                      nearness.other_up ? ": `up` in the zone file is likely wrong" : "");
+    struct value unknown = inspect_unknown_factions(world, arena);
+    for (size_t i = 0; i < unknown.count && i < UNKNOWN_FACTIONS_SHOWN; i++)
+        problems_warn(problems, nowhere,
+                      "no alarm rose, and the zone file never names faction \"%.*s\"",
+                      TEXT_ARGS(value_text(&unknown.items[i])));
+}
+
 bool playback_run(struct playback *playback, const struct zone_file *zones,
                   struct playback_hooks hooks)
 {
@@ -161,6 +182,10 @@ bool playback_run(struct playback *playback, const struct zone_file *zones,
     playback_open(playback, zones->context.up);
     for (const struct value *request; (request = playback_next(playback));)
         play_batch(&stage, request);
+    LIST_EACH(link, &stage.engine->all_worlds)
+        if (!stage.has_alarmed)
+            explain_silence(&playback->problems, OWNER_OF(link, struct world, in_engine),
+                            &stage.arena);
     engine_free(stage.engine);
     arena_free(&stage.arena);
     return playback_close(playback);

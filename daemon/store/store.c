@@ -33,9 +33,8 @@ static struct run *start_run(struct store *store, uint64_t seq, uint64_t at_ms)
 void store_add(struct store *store, const struct event *event, uint64_t at_ms)
 {
     struct link *runs = &store->filling->runs;
-    struct run *run = list_is_empty(runs) ? NULL : run_at(runs->previous);
-    if (!run || run->bytes.size >= RUN_BYTES - 1024)
-        run = start_run(store, event->seq, at_ms);
+    bool has_room = !list_is_empty(runs) && run_at(runs->previous)->bytes.size < RUN_BYTES - 1024;
+    struct run *run = has_room ? run_at(runs->previous) : start_run(store, event->seq, at_ms);
     run->last_seq = event->seq;
     run->earliest_ms = at_ms < run->earliest_ms ? at_ms : run->earliest_ms;
     run->latest_ms = at_ms > run->latest_ms ? at_ms : run->latest_ms;

@@ -242,6 +242,19 @@ void roster_warn(struct roster *roster)
     free(common);
 }
 
+void roster_warn_if_unowned(struct roster *roster, struct place place)
+{
+    for (size_t i = 0; i < roster->members.count; i++)
+        if (roster->members.items[i]->zone.data)
+            return;
+    struct text nobody = {0};
+    if (roster->members.count > 0 && !is_enemy(roster, nobody, nobody) &&
+        !lists_enemy(roster, TEXT("*"), nobody))
+        problems_warn(roster->problems, place,
+                      "no zone has an owner, so none can alarm; give each an `owner`, or \"*\" "
+                      "enemies under factions");
+}
+
 void roster_copy_names(const struct roster *roster, struct arena *arena, struct map *names)
 {
     for (size_t i = 0; i < roster->members.count; i++)

@@ -18,6 +18,9 @@ void roster_add_owner(struct roster *roster, struct text owner, struct place pla
 /* Warns of likely misspellings, owners with no possible enemy, and one-way hostility. */
 void roster_warn(struct roster *roster);
 
+/* For a file with zones: warns if it has factions, but no owner that they could apply to. */
+void roster_warn_if_unowned(struct roster *roster, struct place place);
+
 /* Adds a copy of each name, made in `arena`, to a map of strings. */
 void roster_copy_names(const struct roster *roster, struct arena *arena, struct map *names);
 

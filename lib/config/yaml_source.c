@@ -90,6 +90,9 @@ const char *yaml_source_advice(struct text source, struct place place)
             return "; indent with spaces, not tabs";
         if (here.line == place.line && byte == '*' && here.column + 1 == place.column)
             return "; write \"*\" in quotes";
+        if (here.line == place.line && byte == ':' && here.column == place.column &&
+            (starts_with(source, at, ":[") || starts_with(source, at, ":{")))
+            return "; put a space after the colon";
         in_comment = byte == '#' || (in_comment && byte != '\n');
         if (!pasted && !in_comment)
             pasted = advice_on_paste(source, at);

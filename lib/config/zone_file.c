@@ -133,6 +133,8 @@ static void read_contents(struct reader *reader, const struct value **fields)
     /* Warnings drawn from broken lists would only echo the errors. */
     if (factions_are_sound)
         roster_warn(reader->roster);
+    if (problems->errors == errors && file->zone_count > 0)
+        roster_warn_if_unowned(reader->roster, file->zones[0]->place);
     roster_copy_names(reader->roster, &file->arena, &file->named);
     roster_free(reader->roster);
 }

@@ -59,16 +59,22 @@ static bool is_near_a_zone(const struct world *world, const struct entity *entit
 struct nearness inspect_nearness(const struct world *world)
 {
     struct nearness nearness = {.is_near = world->was_entered};
-    enum up other = world->layout.file->context.up == UP_Y ? UP_Z : UP_Y;
     struct locations locations = {0};
     size_t sampled = 0;
+    enum up up = world->layout.file->context.up;
     LIST_EACH(link, &world->by_report) {
-        if (world->was_entered || sampled++ == SAMPLED_ENTITIES)
+        if (world->posts.count > 0 || sampled++ == SAMPLED_ENTITIES)
             break;
         const struct entity *entity = OWNER_OF(link, struct entity, by_report);
+        struct point ground = ground_of(entity->pos, entity->has_height, up);
+        locations.found.count = 0;
+        locate(world, (double[3]){ground.x, ground.y}, false, up, &locations);
+        nearness.out_of_height += locations.found.count > 0;
+        if (world->was_entered)
+            continue;
         nearness.is_near = nearness.is_near || is_near_a_zone(world, entity);
         locations.found.count = 0;
-        locate(world, entity->pos, entity->has_height, other, &locations);
+        locate(world, entity->pos, entity->has_height, up == UP_Y ? UP_Z : UP_Y, &locations);
         nearness.other_up += locations.found.count > 0;
     }
     free(locations.found.items);

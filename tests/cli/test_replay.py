@@ -85,3 +85,10 @@ def test_bad_usage_and_missing_files(walk):
     walk.write_text(WALK.splitlines()[0])
     assert "has no positions" in offline(walk).stderr
     assert "absent.csv" in offline(walk.with_name("absent.csv"), status=1).stderr
+
+
+def test_a_replay_without_alarms_says_why(tmp_path):
+    (tmp_path / "z.yaml").write_text("zones: [{id: A, circle: {center: [0, 5000], radius: 50}}]")
+    (tmp_path / "r.csv").write_text("time,id,faction,x,y,z\n0,p,RED,0,5000,2\n")
+    errors = picket("replay", tmp_path / "r.csv", "--zones", tmp_path / "z.yaml").stderr
+    assert "`up` in the zone file is likely wrong" in errors and 'never names faction "RED"' in errors

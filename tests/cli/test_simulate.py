@@ -64,3 +64,14 @@ def test_a_closed_pipe_ends_the_demo_cleanly(tmp_path):
         demo.stdout.close()
         assert demo.wait(30) == 1
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_world_that_is_online_is_not_taken_over_unasked(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        game = daemon.connect()
+        game.report(["p", "red", 50, 0, 50])
+        words = ["simulate", "--zones", daemon.zone_file, "--to", daemon.address, "--world", "w", "--seconds", 0]
+        assert "--reset" in picket(*words, status=1).stderr
+        assert game.history(types=["clear"]) == []
+        picket(*words, "--reset")
+        assert [event["reason"] for event in game.history(types=["clear"])] == ["reset"]
