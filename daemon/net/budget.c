@@ -74,6 +74,15 @@ bool budget_allows_frame(struct connection *connection, size_t size)
     return !is_full(server);
 }
 
+/* A filter is never given up, so large ones must leave room for batches. */
+bool budget_allows_filter(const struct connection *connection, const struct filter *filter)
+{
+    const struct server *server = connection->tcp->server;
+    size_t bytes = filter_bytes(filter);
+    return bytes <= SMALL_BYTES ||
+           server->buffered_bytes - connection->filter_bytes + bytes <= limit_of(server) / 2;
+}
+
 static bool is_overdue(double since, double now)
 {
     return since && now - since > patience_seconds;

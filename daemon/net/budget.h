@@ -18,6 +18,9 @@ bool budget_allows_reply(const struct connection *connection);
 /* Whether it may go on gathering a frame of this size. */
 bool budget_allows_frame(struct connection *connection, size_t size);
 
+/* Whether it may keep this filter in place of the one that it has. */
+bool budget_allows_filter(const struct connection *connection, const struct filter *filter);
+
 /* Notes whether it is reading, and frees room that it no longer uses. */
 void budget_sweep(struct connection *connection, double now);
 

@@ -7,6 +7,7 @@
 #include "daemon/net/listen.h"
 #include "daemon/net/stray.h"
 #include "daemon/net/subscription.h"
+#include "daemon/ops/op.h"
 #include "daemon/os/clock.h"
 
 static const double leaving_seconds = 2;
@@ -39,6 +40,11 @@ static void on_reply(void *context)
 {
     struct connection *connection = context;
     struct call *call = connection->call;
+    if (call->is_subscription && !budget_allows_filter(connection, call->filter)) {
+        refuse(&call->refusal, CODE_BUSY, "the daemon has no room for filters this long");
+        call_finish(call); /* comes back here, with the refusal for a reply */
+        return;
+    }
     connection->is_in_call = false;
     outbox_add(&connection->outbox, store_of(connection), buffer_text(&call->bytes), call->ticket);
     if (call->is_subscription) {

@@ -65,6 +65,25 @@ static bool is_event_type(struct text name)
     return false;
 }
 
+static bool read_names(struct filter *filter, enum filter_field field, const struct value *list,
+                       struct arena *digits, struct refusal *refusal)
+{
+    for (size_t i = 0; i < value_length(list); i++) {
+        struct text name = value_name(&list->items[i], digits);
+        if (!name.data || name.size > TEXT_NAME_MAX)
+            return refuse(refusal, name.data ? CODE_TOO_LARGE : CODE_BAD_REQUEST,
+                          "%s[%zu] must be text of at most %d bytes", keys[field], i,
+                          TEXT_NAME_MAX);
+        if (field == FILTER_TYPES && !is_event_type(name))
+            return refuse(refusal, CODE_BAD_REQUEST,
+                          "\"%.*s\" is no type of event; they are enter, exit, change, alarm, "
+                          "breach, clear, online, offline and config",
+                          TEXT_ARGS(name));
+        filter_add(filter, field, name);
+    }
+    return true;
+}
+
 bool filter_read_field(struct filter *filter, const struct value *request, enum filter_field field,
                        struct refusal *refusal)
 {
@@ -75,19 +94,11 @@ bool filter_read_field(struct filter *filter, const struct value *request, enum 
     if (value_length(list) > FILTER_NAMES_MAX)
         return refuse(refusal, CODE_TOO_LARGE, "%s may list %d names at most", key,
                       FILTER_NAMES_MAX);
-    for (size_t i = 0; i < value_length(list); i++) {
-        struct text name = value_name(&list->items[i], &filter->arena);
-        if (!name.data || name.size > TEXT_NAME_MAX)
-            return refuse(refusal, name.data ? CODE_TOO_LARGE : CODE_BAD_REQUEST,
-                          "%s[%zu] must be text of at most %d bytes", key, i, TEXT_NAME_MAX);
-        if (field == FILTER_TYPES && !is_event_type(name))
-            return refuse(refusal, CODE_BAD_REQUEST,
-                          "\"%.*s\" is no type of event; they are enter, exit, change, alarm, "
-                          "breach, clear, online, offline and config",
-                          TEXT_ARGS(name));
-        filter_add(filter, field, name);
-    }
-    return true;
+    /* Apart from the filter's own, which must hold nothing that filter_bytes() does not count. */
+    struct arena digits = {0};
+    bool is_read = read_names(filter, field, list, &digits, refusal);
+    arena_free(&digits);
+    return is_read;
 }
 
 struct filter *filter_read(const struct value *request, struct refusal *refusal)

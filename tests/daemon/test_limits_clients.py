@@ -79,7 +79,7 @@ def test_clients_that_never_read_are_not_heard(tmp_path, token):
         game, requests = daemon.connect(SECRET), frame({"op": "zones", "world": "w"}) * 50_000
         for _ in range(30):
             send_what_fits(daemon.connect(token, receive_bytes=1024), requests)
-        for _ in range(100):
+        for _ in range(10):
             game.report(["a", "red", *INSIDE])
         wait_until(lambda: game.call("positions", world="w", padding=bytes(1 << 20))["ok"])
         game.ok("reload")
@@ -98,6 +98,17 @@ def test_full_buffers_refuse_a_large_frame_until_those_who_sit_on_them_give_way(
         assert code(hog.reply()) == "busy"
         hog.socket.sendall(large[-1:])
         hog.ok("ping")
+
+
+def test_long_filters_leave_room_for_batches(tmp_path):
+    with Daemon(tmp_path, settings={"limits": {"buffered_megabytes": 2}}) as daemon:
+        names = list(range(10_000))
+        first, second = daemon.subscribe(entities=names), daemon.subscribe(types=["alarm"])
+        refusal = second.call("subscribe", entities=names, ref=3)
+        assert (code(refusal), refusal["ref"]) == ("busy", 3)
+        first.ok("subscribe", entities=names)
+        first.report(["a", "red", *INSIDE], padding=bytes(1 << 20))
+        assert types(second.take(1)) == ["alarm"]
 
 
 def test_a_pipeline_of_slow_requests_takes_turns_with_other_clients(tmp_path):

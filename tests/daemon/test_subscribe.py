@@ -6,6 +6,15 @@ import pytest
 from daemon import INSIDE, OUTSIDE, PLAIN_PICKET, SQUARE, ZONES, Daemon, code, types
 
 
+@pytest.fixture(scope="module", autouse=True)
+def unconcerned(tmp_path_factory):
+    """A subscriber whose wait for its heartbeat passes while the other tests run."""
+    with Daemon(tmp_path_factory.mktemp("heartbeat")) as daemon:
+        watcher = daemon.subscribe(worlds=["other"])
+        daemon.connect().report(["a", "red", *INSIDE])
+        yield watcher
+
+
 def seqs(events):
     return [event["seq"] for event in events]
 
@@ -28,8 +37,7 @@ def test_a_subscription_begins_with_the_state_or_from_a_cursor(tmp_path):
 
 
 def test_filters(tmp_path):
-    twins = [SQUARE, {**SQUARE, "id": "B", "owner": "red"}, {**SQUARE, "id": "C", "owner": None}]
-    del twins[2]["owner"]
+    twins = [SQUARE, {**SQUARE, "id": "B", "owner": "red"}, {"id": "C", "polygon": SQUARE["polygon"]}]
     fields = {"worlds": "world", "zones": "zone", "owners": "owner", "entities": "entity", "types": "type"}
     cases = [{"worlds": ["v"]}, {"zones": ["B", "C"]}, {"owners": ["blue"]}, {"entities": ["7"]},
              {"types": ["alarm", "clear"]}, {"worlds": ["w"], "owners": ["red"], "entities": ["b"]}]
@@ -75,14 +83,6 @@ def test_many_games_and_subscribers(tmp_path):
             assert seqs(watcher.take(total)) == list(range(1, total + 1))
 
 
-def test_the_heartbeat_carries_the_cursor_past_what_was_filtered_out(tmp_path):
-    with Daemon(tmp_path) as daemon:
-        watcher = daemon.subscribe(worlds=["other"])
-        seq = daemon.connect().report(["a", "red", *INSIDE])["seq"]
-        watcher.socket.settimeout(15)
-        assert watcher.read() == {"events": [], "next": seq}
-
-
 def churn(game, steps):
     """About 0.7 MB of events a step."""
     for step in range(steps):
@@ -113,3 +113,8 @@ def test_a_subscriber_that_retention_overtakes_is_never_skipped_in_silence(tmp_p
             assert code(stalled.reply()) == "lagging"
             stalled.read()
         assert seqs(stalled.pushed) == list(range(1, len(stalled.pushed) + 1)) and len(stalled.pushed) < seq
+
+
+def test_the_heartbeat_carries_the_cursor_past_what_was_filtered_out(unconcerned):
+    unconcerned.socket.settimeout(15)
+    assert unconcerned.read() == {"events": [], "next": 4}
