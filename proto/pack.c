@@ -24,7 +24,8 @@ void pack_value(struct buffer *out, const struct value *value)
         pack_text(out, value_text(value));
         break;
     case VALUE_BYTES:
-        pack_raw_bin(out, value->count);
+        if (!value->is_packed)
+            pack_raw_bin(out, value->count);
         buffer_append(out, value->data, value->count);
         break;
     case VALUE_LIST:

@@ -4,7 +4,7 @@
 #include "daemon/net/gate.h"
 #include "daemon/net/stray.h"
 #include "daemon/os/clock.h"
-#include "proto/unpack.h"
+#include "proto/rows.h"
 
 enum { ANONYMOUS_FRAME_BYTES_MAX = 4 << 10 };
 
@@ -66,7 +66,7 @@ static bool serve_frame(struct connection *connection, struct text body)
 {
     struct arena *arena = &connection->tcp->request_arena;
     struct value request = {0};
-    enum unpack_result result = unpack_value(&body, UNPACK_ITEMS_MAX, arena, &request);
+    enum unpack_result result = rows_unpack_request(&body, arena, &request);
     if (result == UNPACK_OK && body.size == 0)
         serve_request(connection, &request);
     else

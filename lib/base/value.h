@@ -30,7 +30,7 @@ struct place {
 struct value {
     uint8_t type;   /* an enum value_type */
     bool plain;     /* text that YAML had without quotes, so `null` or `~` may mean nothing */
-    bool is_packed; /* bytes that a codec has checked to be a list, and left in its own syntax */
+    bool is_packed; /* bytes that are a list, checked but still in msgpack */
     uint32_t count; /* bytes of text, items of a list, or pairs of a map */
     union {
         bool truth;

@@ -129,6 +129,10 @@ START_TEST(only_positions_leaves_entities_packed)
     ck_assert_int_eq(rows_unpack_request(&bytes, &arena, &request), UNPACK_OK);
     ck_assert_int_eq(value_find(&request, "entities")->is_packed, _i);
     ck_assert_uint_eq(value_length(value_find(&request, "entities")), !_i);
+    struct buffer again = {0};
+    pack_value(&again, value_find(&request, "entities"));
+    ck_assert_str_eq(buffer_string(&again), "\x91\xa1p");
+    buffer_free(&again);
     arena_free(&arena);
 }
 END_TEST
