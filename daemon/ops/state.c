@@ -101,6 +101,8 @@ static void pack_census(struct pack_open *map, const struct world *world, struct
     pack_bool(pack_key(map, "near"), nearness.is_near);
     if (!nearness.is_near)
         pack_natural(pack_key(map, "other_up"), nearness.other_up);
+    if (nearness.out_of_height)
+        pack_natural(pack_key(map, "out_of_height"), nearness.out_of_height);
 }
 
 void state_pack(struct call *call)

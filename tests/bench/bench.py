@@ -245,8 +245,14 @@ def geometry(*_):
     subprocess.run([Path(PICKET).parent / "tests/bench/bench_geometry"], check=True)
 
 
+def http(*_):
+    for zones in (0, 70, 400):
+        print(f"{zones} zones: ", end="", flush=True)
+        subprocess.run([sys.executable, Path(__file__).with_name("http_load.py"), f"--zones={zones}"])
+
+
 def main():
-    parts = {part.__name__: part for part in (geometry, standard, scale, latency, fan_out, memory, edits)}
+    parts = {part.__name__: part for part in (geometry, standard, scale, latency, fan_out, memory, edits, http)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tile38", metavar="HOST:PORT", help="a scratch Tile38 on this machine to compare with")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))

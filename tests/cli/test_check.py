@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from certificates import Authority
 
 PICKET = Path(os.environ.get("PICKET", "build/picket")).resolve()
 CONF = Path(__file__).parents[2] / "conf"
@@ -34,6 +35,8 @@ def test_the_settings_that_the_sample_comments_out_are_valid(check, tmp_path):
     text = re.sub(r"(?m)^( *)#(?=[a-z-]|  )", r"\1", (CONF / "picket.yaml").read_text())
     for name in re.findall(r"[\w-]+\.(?:token|secret|pem|png|creds|url)\b", text):
         (tmp_path / name).write_text(f"https://example.test/{name}\n")
+    for part, made in Authority(tmp_path).issue().items():
+        shutil.copy(made, tmp_path / f"{part}.pem")
     for name in ("zones.yaml", "everon.yaml"):
         shutil.copy(CONF / "zones.yaml", tmp_path / name)
     done = check("--strict", "d.yaml", d=text)
@@ -88,3 +91,8 @@ def test_a_files_text_cannot_drive_the_terminal(check):
 
 def test_no_file_is_bad_usage(check):
     assert check().returncode == 2
+
+
+def test_a_certificate_that_the_daemon_would_refuse_is_an_error(check):
+    result = check("p.yaml", p="tls: {cert: c.yaml, key: c.yaml}", c="not a certificate")
+    assert result.returncode == 1 and "c.yaml" in result.stderr

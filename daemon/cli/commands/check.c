@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "daemon/cli/command.h"
+#include "daemon/net/credentials.h"
 #include "daemon/settings/settings.h"
 #include "lib/base/file.h"
 #include "lib/config/review.h"
@@ -105,6 +106,8 @@ static struct settings *judge_settings(const char *path, struct text source,
     verdict->kind = "daemon";
     verdict->counted = "world";
     struct settings *settings = settings_parse(source, path, &verdict->problems);
+    if (settings)
+        credentials_check(&settings->tls, &verdict->problems);
     verdict->count = settings ? settings->world_count : 0;
     return settings;
 }

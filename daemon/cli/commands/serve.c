@@ -21,7 +21,7 @@ const struct command serve_command = {
     .name = "serve",
     .group = GROUP_RUN,
     .usage = "[ZONES]",
-    .summary = "Run the daemon",
+    .summary = "run the daemon",
     .details = "ZONES is served to every world name that the daemon file's `worlds` do not match.\n"
                "The daemon reloads on SIGHUP and when a zone file changes, and stops on SIGTERM.\n"
                "Port 0 takes any free port, which the log names.",
