@@ -66,7 +66,7 @@ export class Editor {
     byId('revert').hidden = draft.isNew || this.world.edited.get(id) !== 'changed';
     this.show();
     // A phone's keyboard would cover the shape.
-    if (matchMedia('(pointer: fine)').matches) this.form.inputs[draft.isNew ? 0 : 1].select();
+    if (!matchMedia('(pointer: coarse)').matches) this.form.focus(draft.isNew ? 'id' : 'owner');
   }
 
   close() {

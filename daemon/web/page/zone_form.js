@@ -38,6 +38,13 @@ export class ZoneForm {
     this.showDefaults({});
   }
 
+  /** @param {string} name */
+  focus(name) {
+    const input = this.inputs.find(each => each.name === name);
+    input.focus();
+    input.select();
+  }
+
   /** @param {object} values a draft's */
   show(values) {
     this.inputs.forEach(input => setValue(input, values[input.name]));

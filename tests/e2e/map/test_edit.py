@@ -35,6 +35,13 @@ def handle(page, name):
     return page.find(f".handle[title='{name}']")
 
 
+def drag(page, name, x, y):
+    page.mouse().click_and_hold(handle(page, name)).move_by_offset(x, y).perform()
+    # Leaflet moves a marker at the next frame.
+    page.browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+    page.mouse().release().perform()
+
+
 def test_a_zone_drawn_with_the_mouse_raises_an_alarm(page, game):
     corners = [(-420, -100), (-320, -100), (-320, 0), (-420, 0)]
     expected = [page.ground_at(*corner) for corner in corners]
@@ -59,13 +66,13 @@ def test_a_zone_drawn_with_the_mouse_raises_an_alarm(page, game):
 
 def test_points_are_dragged_added_and_removed_with_errors_and_undo(page, game):
     edit_first(page)
-    page.mouse().drag_and_drop_by_offset(handle(page, "point 1"), 300, -100).perform()
+    drag(page, "point 1", 300, -100)
     page.sees("#errors", "crosses")
     assert not page.find("#apply").is_enabled()
     page.press(Keys.CONTROL, "z")
     wait_until(lambda: page.text("#errors") == "")
 
-    page.mouse().drag_and_drop_by_offset(handle(page, "add after point 1"), 0, 40).perform()
+    drag(page, "add after point 1", 0, 40)
     page.mouse().double_click(handle(page, "point 5")).perform()
     page.fill("ring", "1,5")
     page.sees("#errors", "1,5")
@@ -97,7 +104,7 @@ def test_a_rectangle_is_turned_and_the_result_downloaded(page, game, tmp_path):
     (left, top), (right, bottom) = page.ground_at(-100, -40), page.ground_at(100, 40)
     page.click("#draw-rectangle")
     page.click_map((-100, -40), (100, 40))
-    page.mouse().drag_and_drop_by_offset(handle(page, "turn"), 68, 0).perform()
+    drag(page, "turn", 68, 0)
     apply(page)
     rectangle = zones(game)["zone-1"]["rectangle"]
     assert rectangle["size"] == pytest.approx([right - left, top - bottom])
