@@ -19,10 +19,9 @@ export class DrawingTools {
    */
   constructor(view, onStart, onEnd) {
     Object.assign(this, {view, onStart, onEnd, sketch: null});
-    this.redraw = view.addLayer('sketch', (context, frame) => {
-      const shape = this.sketch && this.sketch.preview();
-      if (shape) paintDraft(context, frame, shape, false, this.sketch.points);
-    });
+    this.redraw = view.addLayer('sketch',
+      (context, frame) => paintDraft(context, frame, this.sketch.preview(), false, this.sketch.points),
+      () => this.sketch !== null && this.sketch.points.length > 0);
     for (const form of FORMS) {
       byId(`draw-${form}`).onclick = () => (this.sketch && this.sketch.form === form ? this.end(null) :
         this.start(form));

@@ -21,7 +21,7 @@ export class Editor {
     Object.assign(this, {world, view, scene, sync, onBegin, draft: null, preview: null, errors: []});
     this.form = new ZoneForm((values, gesture) => this.change(values, gesture));
     this.handles = new Handles(view, (shape, gesture) => this.change({shape}, gesture));
-    this.redraw = view.addLayer('draft', (context, frame) => this.paint(context, frame));
+    this.redraw = view.addLayer('draft', (context, frame) => this.paint(context, frame), () => this.draft !== null);
     this.tools = new DrawingTools(view, () => this.onSketching(), shape => this.onSketched(shape));
     this.checkSoon = throttled(() => this.check(), CHECK_EVERY_MS);
     view.map.on('moveend', () => this.showHandles());
@@ -151,7 +151,6 @@ export class Editor {
   }
 
   paint(context, frame) {
-    if (!this.draft) return;
     if (this.preview) paintPreview(context, frame, this.preview);
     paintDraft(context, frame, this.draft.values.shape, this.errors.length > 0, []);
   }

@@ -3,6 +3,8 @@ import {gripsOf} from './shapes.js';
 import {toLatLng, toPoint} from './view.js';
 
 const SHOWN_MAX = 300;
+// A press that moves no further than this is a click.
+const STILL_PIXELS = 2;
 const SIZE_PIXELS = matchMedia('(pointer: coarse)').matches ? 32 : 20;
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1]};
 
@@ -33,23 +35,40 @@ export class Handles {
   add(grip) {
     const icon = L.divIcon({className: `handle ${grip.role}`, iconSize: [SIZE_PIXELS, SIZE_PIXELS]});
     const zIndexOffset = grip.role === 'middle' ? -1000 : 0;
-    const marker = L.marker(toLatLng(grip.at), {icon, draggable: true, title: grip.name, zIndexOffset});
-    marker.on('dragstart', () => this.setDragging(true));
-    marker.on('drag', () => this.onChange(grip.moved(this.view.rounded(toPoint(marker.getLatLng()))), grip));
-    // Leaflet is still using the marker when it tells of the end.
-    marker.on('dragend', () => setTimeout(() => this.setDragging(false)));
-    if (grip.role === 'middle') marker.on('click', () => this.onChange(grip.moved(grip.at), grip));
-    if (grip.removed) marker.on('dblclick contextmenu', () => this.onChange(grip.removed(), {}));
+    const marker = L.marker(toLatLng(grip.at), {icon, title: grip.name, zIndexOffset});
     const element = marker.addTo(this.markers).getElement();
+    L.DomEvent.disableClickPropagation(element);
     element.setAttribute('role', 'button');
-    element.addEventListener('keydown', event => this.onKey(event, grip));
-    element.addEventListener('pointerdown', () => element.focus({preventScroll: true}));
+    element.onkeydown = event => this.onKey(event, grip);
+    element.onpointerdown = event => event.button === 0 && this.drag(event, marker, grip);
+    element.ondblclick = element.oncontextmenu = event => {
+      event.preventDefault();
+      if (grip.removed && !this.isDragging) this.onChange(grip.removed(), {});
+    };
     return Object.assign(element, {gripName: grip.name});
   }
 
-  setDragging(isDragging) {
-    this.isDragging = isDragging;
-    this.show(this.shape);
+  // Leaflet's own dragging drops the first and last movements, so a point would miss the pointer.
+  drag(press, marker, grip) {
+    const {map} = this.view;
+    const element = marker.getElement();
+    const start = map.latLngToContainerPoint(marker.getLatLng());
+    element.focus({preventScroll: true});
+    element.setPointerCapture(press.pointerId);
+    element.onpointermove = ({clientX, clientY}) => {
+      const shift = [clientX - press.clientX, clientY - press.clientY];
+      this.isDragging = this.isDragging || Math.hypot(...shift) > STILL_PIXELS;
+      if (!this.isDragging) return;
+      marker.setLatLng(map.containerPointToLatLng(start.add(shift)));
+      this.onChange(grip.moved(this.view.rounded(toPoint(marker.getLatLng()))), grip);
+    };
+    element.onlostpointercapture = () => {
+      const wasDragged = this.isDragging;
+      element.onpointermove = null;
+      this.isDragging = false;
+      if (wasDragged) this.show(this.shape);
+      else if (grip.role === 'middle') this.onChange(grip.moved(grip.at), grip);
+    };
   }
 
   onKey(event, grip) {

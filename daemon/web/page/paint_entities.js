@@ -9,7 +9,10 @@ const GLIDE_MS_MAX = 1200;
 const GLIDE_PIXELS_MAX = 160;
 const TRAIL_POINTS = 10;
 const TRAIL_MS = 6000;
-const DETAILED_MAX = 400;
+// By how many are in sight.
+const LARGE_MAX = 100;
+const TRAILED_MAX = 300;
+const CROWD_FROM = 600;
 const ALL_NAMED_MAX = 12;
 const NAMES_MAX = 24;
 const SPRITE_PIXELS = 22;
@@ -21,12 +24,11 @@ const CORNERS = {
 
 const sprites = new Map();
 
-// Copying a small picture is several times quicker than filling a path.
 function spriteOf({tint, shape}, radius, isIntruder) {
   const key = `${colour(tint)}${shape}${radius}${isIntruder}${devicePixelRatio}`;
   if (sprites.has(key)) return sprites.get(key);
   const size = Math.ceil((isIntruder ? SPRITE_PIXELS : 3 * radius + 2) * devicePixelRatio);
-  const sprite = Object.assign(document.createElement('canvas'), {width: size, height: size});
+  const sprite = new OffscreenCanvas(size, size);
   const pen = sprite.getContext('2d');
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, size / 2, size / 2);
   if (shape === 'circle') pen.arc(0, 0, radius, 0, 2 * Math.PI);
@@ -42,8 +44,8 @@ function spriteOf({tint, shape}, radius, isIntruder) {
     pen.arc(0, 0, 2 * radius + 0.5, 0, 2 * Math.PI);
     pen.stroke();
   }
-  sprites.set(key, sprite);
-  return sprite;
+  sprites.set(key, {image: sprite.transferToImageBitmap(), half: size / 2 / devicePixelRatio});
+  return sprites.get(key);
 }
 
 function positionAt({from, to, began, glideMs}, now) {
@@ -63,6 +65,27 @@ function paintTrails(context, frame, shown, now) {
     context.stroke();
   }
   context.globalAlpha = 1;
+}
+
+function paintSprites(context, shown, radius) {
+  for (const {track, x, y, isIntruder} of shown) {
+    const {image, half} = spriteOf(lookOf(track.entity.faction), radius, isIntruder);
+    context.drawImage(image, x - half, y - half, 2 * half, 2 * half);
+  }
+}
+
+// In a crowd no shape could be made out, and a square is far quicker to draw.
+function paintSpecks(context, shown) {
+  const byTint = new Map();
+  for (const each of shown) {
+    const {tint} = lookOf(each.track.entity.faction);
+    if (!byTint.has(tint)) byTint.set(tint, []);
+    byTint.get(tint).push(each);
+  }
+  byTint.forEach((group, tint) => {
+    context.fillStyle = colour(tint);
+    group.forEach(({x, y}) => context.fillRect(Math.round(x) - 2, Math.round(y) - 2, 4, 4));
+  });
 }
 
 function paintNames(context, shown, taken) {
@@ -115,22 +138,15 @@ export class EntityPainter {
         shown.push({track, x, y, isIntruder: intruders.has(track.entity.id)});
       }
     }
-    const isDetailed = shown.length <= DETAILED_MAX;
-    if (isDetailed) paintTrails(context, frame, shown, now);
+    const isCrowd = shown.length > CROWD_FROM;
     const ringed = shown.filter(each => each.isIntruder);
-    const radius = shown.length <= DETAILED_MAX / 4 ? 4 : 3;
-    // In a crowd, whole pixels are much quicker and no less smooth to the eye.
-    const snap = isDetailed ? pixels => pixels : Math.round;
-    context.save();
-    context.resetTransform();
-    for (const {track, x, y, isIntruder} of [...shown.filter(each => !each.isIntruder), ...ringed]) {
-      const sprite = spriteOf(lookOf(track.entity.faction), radius, isIntruder);
-      const half = sprite.width / 2;
-      context.drawImage(sprite, snap(x * devicePixelRatio - half), snap(y * devicePixelRatio - half));
-    }
-    context.restore();
+    const others = shown.filter(each => !each.isIntruder);
+    const radius = shown.length <= LARGE_MAX ? 4 : 3;
+    if (shown.length <= TRAILED_MAX) paintTrails(context, frame, shown, now);
+    if (isCrowd) paintSpecks(context, others);
+    paintSprites(context, isCrowd ? ringed : [...others, ...ringed], radius);
     const named = shown.length <= ALL_NAMED_MAX ? shown : ringed;
-    if (named.length <= NAMES_MAX) paintNames(context, named, [...labels]);
+    if (!isCrowd && named.length <= NAMES_MAX) paintNames(context, named, [...labels]);
     return shown.some(({track}) => now - track.began < track.glideMs);
   }
 }

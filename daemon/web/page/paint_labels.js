@@ -4,6 +4,7 @@ import {HALO_PIXELS} from './paint_zones.js';
 import {colour, font} from './theme.js';
 
 const LABELS_MAX = 80;
+const CROWD_FLAGS_MAX = 12;
 const NAMED_FROM_PIXELS = 26;
 const CHARACTERS_MAX = 28;
 const HEIGHT = 20;
@@ -86,8 +87,8 @@ export function paintLabels(context, frame, zones, alarms, taken) {
     const chosen = zones.filter(zone => statusOf(zone) === status &&
       (status || (!isCrowded && pixelsOf(zone) >= NAMED_FROM_PIXELS)));
     // In a crowd the flags would hide the map, and the list of alarms has them all.
-    if (status && chosen.length > LABELS_MAX / 4 && isCrowded) continue;
-    chosen.forEach(zone => paintLabel(context, frame, zone, status, taken));
+    if (isCrowded && alarms.size > CROWD_FLAGS_MAX) break;
+    chosen.slice(0, LABELS_MAX).forEach(zone => paintLabel(context, frame, zone, status, taken));
   }
   return taken;
 }

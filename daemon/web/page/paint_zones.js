@@ -5,6 +5,7 @@ import {colour, lookOf} from './theme.js';
 
 // A zone in alarm that is drawn smaller than this gets a halo of this radius.
 export const HALO_PIXELS = 15;
+export const CROWDED_ZONES = 100;
 const HATCH_PIXELS = 8;
 
 const thinned = new WeakMap();
@@ -89,7 +90,7 @@ export function paintZone(context, frame, zone, status) {
  */
 export function paintZones(context, frame, zones, alarms) {
   // Hairlines are much quicker to draw, and clearer in a crowd.
-  const within = {...frame, isCrowded: zones.length > 100};
+  const within = {...frame, isCrowded: zones.length > CROWDED_ZONES};
   zones.filter(zone => !alarms.has(zone.id)).forEach(zone => paintZone(context, within, zone, null));
   zones.filter(zone => alarms.has(zone.id))
     .forEach(zone => paintZone(context, within, zone, alarms.get(zone.id).status));

@@ -4,7 +4,7 @@ import {byId, make, setText, showList, throttled} from './dom.js';
 import {EntityPainter} from './paint_entities.js';
 import {paintGrid} from './paint_grid.js';
 import {paintLabels} from './paint_labels.js';
-import {paintZones} from './paint_zones.js';
+import {CROWDED_ZONES, paintZones} from './paint_zones.js';
 import {reserveLooks, swatch} from './theme.js';
 import {toast} from './toast.js';
 import {toLatLng, toPoint} from './view.js';
@@ -44,9 +44,13 @@ export class Scene {
     this.intruders = new Set();
     this.statuses = '';
     const entities = new EntityPainter();
-    this.redrawZones = view.addLayer('zones', (context, frame) => this.paintGround(context, frame));
+    const redrawGround = view.addLayer('zones', (context, frame) => this.paintGround(context, frame));
     this.redrawEntities =
       view.addLayer('entities', (context, frame) => entities.paint(context, frame, this.intruders, this.labels));
+    const redrawLabels = view.addLayer('labels', (context, frame) => {
+      this.labels = paintLabels(context, frame, this.zonesIn(frame), world.alarms, controlBoxes());
+    });
+    this.redrawZones = () => [redrawGround, redrawLabels].forEach(redraw => redraw());
 
     world.on('zones', () => {
       reserveLooks(world.namedFactions);
@@ -77,13 +81,15 @@ export class Scene {
     this.view.fit(points.length ? boxOf(points) : [[0, 0], [1000, 1000]], 0.82);
   }
 
+  zonesIn(frame) {
+    return [...this.world.zones.values()].filter(zone => zone.id !== this.hiddenZone && frame.shows(zone.box));
+  }
+
   paintGround(context, frame) {
-    const {alarms} = this.world;
-    const zones = [...this.world.zones.values()]
-      .filter(zone => zone.id !== this.hiddenZone && frame.shows(zone.box));
     paintGrid(context, frame, !this.image);
-    paintZones(context, frame, zones, alarms);
-    this.labels = paintLabels(context, frame, zones, alarms, controlBoxes());
+    const zones = this.zonesIn(frame);
+    this.view.isCrowded = zones.length > CROWDED_ZONES;
+    paintZones(context, frame, zones, this.world.alarms);
   }
 
   followAlarms() {

@@ -41,9 +41,9 @@ export class Sketch {
     return shapeThrough(this.form, this.points);
   }
 
-  /** @returns {?import('./shapes.js').Shape} as it would be with a point under the pointer */
+  /** @returns {import('./shapes.js').Shape} with one more point, under the pointer; it needs one already */
   preview() {
     const {form, points, pointer} = this;
-    return points.length ? shapeThrough(form, [...points, pointer || points[0]]) : null;
+    return shapeThrough(form, [...points, pointer || points[0]]);
   }
 }

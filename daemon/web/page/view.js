@@ -1,5 +1,5 @@
 // The map: Leaflet for panning and zooming, and canvases that follow it.
-import {byId, make} from './dom.js';
+import {byId, make, throttled} from './dom.js';
 import {onThemeChange} from './theme.js';
 
 /** @typedef {import('./world.js').Point} Point */
@@ -8,6 +8,7 @@ import {onThemeChange} from './theme.js';
  *  `scale` is pixels a unit; `left` and `top` are ground coordinates */
 
 const CLOSE_ZOOM = -1;
+const CROWDED_PAN_MS = 150;
 export const prefersStillness = matchMedia('(prefers-reduced-motion: reduce)');
 
 /** @param {Point} point @returns {L.LatLng} */
@@ -26,7 +27,11 @@ export class View {
     this.pane = this.map.createPane('canvases');
     this.pane.style.zIndex = 450;
     this.layers = [];
-    this.map.on('move zoom resize', () => this.redraw());
+    // The canvases move with the map, so one that is slow to paint can lag behind a pan unnoticed.
+    this.isCrowded = false;
+    const redrawSoon = throttled(() => this.redraw(), CROWDED_PAN_MS);
+    this.map.on('move', () => (this.isCrowded ? redrawSoon() : this.redraw()));
+    this.map.on('zoom moveend resize', () => this.redraw());
     onThemeChange(() => this.redraw());
     new ResizeObserver(() => this.map.invalidateSize()).observe(this.element);
     byId('zoom-in').onclick = () => this.map.zoomIn();
@@ -38,9 +43,10 @@ export class View {
    * @param {string} name
    * @param {(context: CanvasRenderingContext2D, frame: Frame) => (boolean|void)} paint
    *        returns true to be called again for the next frame
+   * @param {() => boolean} isNeeded for even an empty canvas costs time in every frame
    * @returns {() => void} asks for it to be painted again
    */
-  addLayer(name, paint) {
+  addLayer(name, paint, isNeeded = () => true) {
     const canvas = this.pane.appendChild(make('canvas', {id: `${name}-layer`}));
     let isDue = false;
     const redraw = () => {
@@ -48,6 +54,8 @@ export class View {
       isDue = true;
       requestAnimationFrame(() => {
         isDue = false;
+        canvas.hidden = !isNeeded();
+        if (canvas.hidden) return;
         const frame = this.frame();
         if (paint(this.prepare(canvas, frame), frame)) redraw();
       });

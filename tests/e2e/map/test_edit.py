@@ -36,10 +36,7 @@ def handle(page, name):
 
 
 def drag(page, name, x, y):
-    page.mouse().click_and_hold(handle(page, name)).move_by_offset(x, y).perform()
-    # Leaflet moves a marker at the next frame.
-    page.browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
-    page.mouse().release().perform()
+    page.mouse().drag_and_drop_by_offset(handle(page, name), x, y).perform()
 
 
 def test_a_zone_drawn_with_the_mouse_raises_an_alarm(page, game):
