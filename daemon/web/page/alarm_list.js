@@ -1,16 +1,18 @@
 // The open alarms, with how long and who. Their number is in the tab's title too.
 import {daemonNow} from './api.js';
 import {byId, make, setText, showList, steerByArrows, throttled} from './dom.js';
-import {MARKS, counted, duration, who} from './format.js';
+import {MARKS, counted, duration, nameOf, who} from './format.js';
 import {badge, row} from './rows.js';
 
 const LISTED_MAX = 200;
-const NAMED_MAX = 3;
+const NAMED_MAX = 8;
 
 function intrudersOf({intruders}) {
   if (!intruders.length) return 'Intruders gone, about to clear';
-  const names = intruders.slice(0, NAMED_MAX).map(who).join(', ');
-  return intruders.length > 1 ? `${intruders.length} intruders: ${names}` : names;
+  if (intruders.length === 1) return who(intruders[0]);
+  const factions = [...new Set(intruders.map(each => each.faction || 'no faction'))].sort().join(', ');
+  const names = intruders.slice(0, NAMED_MAX).map(each => nameOf(each.entity, each.label)).join(', ');
+  return `${intruders.length} intruders (${factions}): ${names}${intruders.length > NAMED_MAX ? ', …' : ''}`;
 }
 
 function build(alarm, world, view) {

@@ -16,7 +16,7 @@ function trace(context, frame, rings) {
  * @param {import('./world.js').Zone} zone as the daemon would make it
  */
 export function paintPreview(context, frame, zone) {
-  paintZone(context, frame, zone, null);
+  paintZone(context, frame, zone, false);
   trace(context, frame, zone.band.flat());
   context.strokeStyle = colour(lookOf(zone.owner).tint);
   context.lineWidth = 1.25;

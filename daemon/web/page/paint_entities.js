@@ -6,8 +6,9 @@ import {prefersStillness} from './view.js';
 
 const GLIDE_MS_MAX = 1200;
 // A longer step on the screen is shown as a jump.
-const GLIDE_PIXELS_MAX = 160;
+const GLIDE_PIXELS_MAX = 120;
 const TRAIL_POINTS = 10;
+const TRAIL_PIXELS = 28;
 const TRAIL_MS = 6000;
 // By how many are in sight.
 const LARGE_MAX = 100;
@@ -48,9 +49,10 @@ function spriteOf({tint, shape}, radius, isIntruder) {
   return sprites.get(key);
 }
 
+const between = (a, b, share) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
+
 function positionAt({from, to, began, glideMs}, now) {
-  const share = now - began >= glideMs ? 1 : (now - began) / glideMs;
-  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+  return now - began >= glideMs ? to : between(from, to, (now - began) / glideMs);
 }
 
 function paintTrails(context, frame, shown, now) {
@@ -59,9 +61,16 @@ function paintTrails(context, frame, shown, now) {
   for (const {track, x, y} of shown) {
     context.strokeStyle = colour(lookOf(track.entity.faction).tint);
     context.beginPath();
-    track.trail.filter(step => now - step.left < TRAIL_MS)
-      .forEach(step => context.lineTo(...frame.toScreen(step.at)));
-    context.lineTo(x, y);
+    context.moveTo(x, y);
+    let [end, room] = [[x, y], TRAIL_PIXELS];
+    for (const step of track.trail.filter(each => now - each.left < TRAIL_MS)) {
+      const next = frame.toScreen(step.at);
+      const length = Math.hypot(next[0] - end[0], next[1] - end[1]);
+      end = between(end, next, length > room ? room / length : 1);
+      context.lineTo(...end);
+      room -= length;
+      if (room <= 0) break;
+    }
     context.stroke();
   }
   context.globalAlpha = 1;
@@ -117,7 +126,7 @@ export class EntityPainter {
         const from = positionAt(track, now);
         const jumps = pixels > GLIDE_PIXELS_MAX;
         const glideMs = jumps || prefersStillness.matches ? 0 : Math.min(now - track.began, GLIDE_MS_MAX);
-        const trail = jumps ? [] : [...track.trail.slice(1 - TRAIL_POINTS), {at: from, left: now}];
+        const trail = jumps ? [] : [{at: from, left: now}, ...track.trail].slice(0, TRAIL_POINTS);
         Object.assign(track, {from, to, began: now, glideMs, trail});
       }
       this.tracks.set(entity.id, Object.assign(track, {entity}));

@@ -4,8 +4,9 @@ import {HALO_PIXELS} from './paint_zones.js';
 import {colour, font} from './theme.js';
 
 const LABELS_MAX = 80;
+const SPARSE_MAX = 20;
 const CROWD_FLAGS_MAX = 12;
-const NAMED_FROM_PIXELS = 26;
+const NAMED_FROM_PIXELS = 14;
 const CHARACTERS_MAX = 28;
 const HEIGHT = 20;
 
@@ -41,6 +42,9 @@ export function claim(taken, box) {
 // Above the zone or else below it; an alarm's flag may also go to its left.
 function place(frame, zone, width, isFlag, taken) {
   const [[left, bottom], [right, top]] = zone.box.map(frame.toScreen);
+  // Pulled in from further than this, a label would seem to be another zone's.
+  const isAway = (low, high, size) => (low > 0 || high < size) && Math.abs(low + high - size) > size;
+  if (isAway(left, right, frame.width) || isAway(top, bottom, frame.height)) return null;
   const reach = Math.max((bottom - top) / 2, isFlag ? HALO_PIXELS : 0) + (isFlag ? 5 : 0);
   const middle = (top + bottom) / 2;
   const x = Math.round(Math.max(4, Math.min((left + right - width) / 2, frame.width - width - 4)));
@@ -83,7 +87,7 @@ export function paintLabels(context, frame, zones, alarms, taken) {
   context.textAlign = 'center';
   context.textBaseline = 'middle';
   for (const status of ['breach', 'alarm', null]) {
-    context.font = status ? font(650, 11.5) : font(500, 12);
+    context.font = status ? font(650, 11.5) : font(500, zones.length > SPARSE_MAX ? 10.5 : 12);
     const chosen = zones.filter(zone => statusOf(zone) === status &&
       (status || (!isCrowded && pixelsOf(zone) >= NAMED_FROM_PIXELS)));
     // In a crowd the flags would hide the map, and the list of alarms has them all.

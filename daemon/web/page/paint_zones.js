@@ -3,9 +3,9 @@ import {colour, lookOf} from './theme.js';
 
 /** @typedef {import('./world.js').Zone} Zone */
 
-// A zone in alarm that is drawn smaller than this gets a halo of this radius.
-export const HALO_PIXELS = 15;
-export const CROWDED_ZONES = 100;
+// A zone in alarm that is drawn smaller than this is framed by its status's mark, of this radius.
+export const HALO_PIXELS = 17;
+const HALOES = {alarm: [[0, -1.2], [1.1, 0.7], [-1.1, 0.7]], breach: [[0, -1.1], [1.1, 0], [0, 1.1], [-1.1, 0]]};
 const HATCH_PIXELS = 8;
 
 const thinned = new WeakMap();
@@ -56,42 +56,41 @@ function hatching(context) {
 
 /**
  * @param {CanvasRenderingContext2D} context @param {import('./view.js').Frame} frame
- * @param {Zone} zone @param {?string} status "alarm" or "breach"
+ * @param {Zone} zone @param {boolean} isCrowded hairlines are much quicker to draw, and clearer in a crowd
  */
-export function paintZone(context, frame, zone, status) {
+export function paintZone(context, frame, zone, isCrowded) {
   const {edge, band} = thin(zone, frame.scale);
   const {tint} = lookOf(zone.owner);
   const isOff = zone.spec.enabled === false;
   context.setLineDash(isOff ? [4, 4] : []);
-  trace(context, frame, band.length ? band : edge);
-  if (status) ink(context, status, {fill: 0.13, line: 1, width: band.length ? 2.5 : 5});
-  else if (band.length) ink(context, tint, {fill: isOff ? 0 : 0.06, line: 0.4, width: 1});
+  trace(context, frame, band);
+  ink(context, tint, {fill: isOff ? 0 : 0.06, line: 0.4, width: 1});
   trace(context, frame, edge);
   // A zone without a band is often a wide area over others, so it is fainter.
   const fill = band.length ? 0.2 : 0.07;
-  ink(context, tint, {fill: isOff ? 0 : fill, line: isOff ? 0.6 : 1, width: frame.isCrowded ? 1 : 1.5});
+  ink(context, tint, {fill: isOff ? 0 : fill, line: isOff ? 0.6 : 1, width: isCrowded ? 1 : 1.5});
   context.setLineDash([]);
-  if (status === 'breach') {
-    context.fillStyle = hatching(context);
-    context.fill('evenodd');
-  }
-  const [[left, bottom], [right, top]] = zone.box.map(frame.toScreen);
-  if (status && Math.max(right - left, bottom - top) < 1.5 * HALO_PIXELS) {
-    context.beginPath();
-    context.arc((left + right) / 2, (top + bottom) / 2, HALO_PIXELS, 0, 2 * Math.PI);
-    ink(context, status, {fill: 0.13, line: 1, width: 2.5});
-  }
 }
 
 /**
- * Paints the zones in sight, those in alarm on top.
  * @param {CanvasRenderingContext2D} context @param {import('./view.js').Frame} frame
- * @param {Zone[]} zones @param {Map<string, {status: string}>} alarms
+ * @param {Zone} zone @param {string} status "alarm" or "breach"
  */
-export function paintZones(context, frame, zones, alarms) {
-  // Hairlines are much quicker to draw, and clearer in a crowd.
-  const within = {...frame, isCrowded: zones.length > CROWDED_ZONES};
-  zones.filter(zone => !alarms.has(zone.id)).forEach(zone => paintZone(context, within, zone, null));
-  zones.filter(zone => alarms.has(zone.id))
-    .forEach(zone => paintZone(context, within, zone, alarms.get(zone.id).status));
+export function paintAlarm(context, frame, zone, status) {
+  const {edge, band} = thin(zone, frame.scale);
+  const [[left, bottom], [right, top]] = zone.box.map(frame.toScreen);
+  if (Math.max(right - left, bottom - top) < 2 * HALO_PIXELS) {
+    context.beginPath();
+    HALOES[status].forEach(([x, y]) =>
+      context.lineTo((left + right) / 2 + x * HALO_PIXELS, (top + bottom) / 2 + y * HALO_PIXELS));
+    context.closePath();
+  } else {
+    trace(context, frame, band.length ? band : edge);
+  }
+  ink(context, status, {fill: 0.1, line: 1, width: 2.5});
+  if (status === 'breach') {
+    trace(context, frame, edge);
+    context.fillStyle = hatching(context);
+    context.fill('evenodd');
+  }
 }

@@ -4,13 +4,14 @@ import {byId, make, setText, showList, throttled} from './dom.js';
 import {EntityPainter} from './paint_entities.js';
 import {paintGrid} from './paint_grid.js';
 import {paintLabels} from './paint_labels.js';
-import {CROWDED_ZONES, paintZones} from './paint_zones.js';
+import {paintAlarm, paintZone} from './paint_zones.js';
 import {reserveLooks, swatch} from './theme.js';
 import {toast} from './toast.js';
 import {toLatLng, toPoint} from './view.js';
 import {boxOf} from './world.js';
 
 const LEGEND_MAX = 8;
+const CROWDED_ZONES = 100;
 
 function showLegend(world) {
   const counts = new Map([...world.zones.values()].filter(zone => zone.owner).map(zone => [zone.owner, 0]));
@@ -45,12 +46,14 @@ export class Scene {
     this.statuses = '';
     const entities = new EntityPainter();
     const redrawGround = view.addLayer('zones', (context, frame) => this.paintGround(context, frame));
+    const redrawAlarms = view.addLayer('alarms', (context, frame) => this.paintAlarms(context, frame));
     this.redrawEntities =
       view.addLayer('entities', (context, frame) => entities.paint(context, frame, this.intruders, this.labels));
     const redrawLabels = view.addLayer('labels', (context, frame) => {
       this.labels = paintLabels(context, frame, this.zonesIn(frame), world.alarms, controlBoxes());
     });
-    this.redrawZones = () => [redrawGround, redrawLabels].forEach(redraw => redraw());
+    this.redrawAlarms = () => [redrawAlarms, redrawLabels].forEach(redraw => redraw());
+    this.redrawZones = () => [redrawGround, this.redrawAlarms].forEach(redraw => redraw());
 
     world.on('zones', () => {
       reserveLooks(world.namedFactions);
@@ -89,13 +92,20 @@ export class Scene {
     paintGrid(context, frame, !this.image);
     const zones = this.zonesIn(frame);
     this.view.isCrowded = zones.length > CROWDED_ZONES;
-    paintZones(context, frame, zones, this.world.alarms);
+    zones.forEach(zone => paintZone(context, frame, zone, this.view.isCrowded));
+  }
+
+  paintAlarms(context, frame) {
+    for (const {zone: id, status} of this.world.alarms.values()) {
+      const zone = this.world.zones.get(id);
+      if (zone && frame.shows(zone.box)) paintAlarm(context, frame, zone, status);
+    }
   }
 
   followAlarms() {
     const alarms = [...this.world.alarms.values()];
     const statuses = JSON.stringify(alarms.map(alarm => [alarm.zone, alarm.status]).sort());
-    if (statuses !== this.statuses) this.redrawZones();
+    if (statuses !== this.statuses) this.redrawAlarms();
     this.statuses = statuses;
     this.intruders = new Set(alarms.flatMap(alarm => alarm.intruders.map(each => each.entity)));
     this.redrawEntities();

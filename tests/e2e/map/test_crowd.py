@@ -74,7 +74,6 @@ def test_a_crowd_is_drawn_whole(page, tmp_path):
                 print(f"{activity}: {cost:.1f} ms of the page's thread a frame, "
                       f"{FRAMES * 1000 / milliseconds:.0f} frames a second")
                 assert drawn == ENTITY_COUNT
-            page.browser.save_screenshot(str(tmp_path / "crowd.png"))
         finally:
             stop.set()
             game.join()

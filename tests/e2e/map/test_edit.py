@@ -85,6 +85,20 @@ def test_points_are_dragged_added_and_removed_with_errors_and_undo(page, game):
     assert game.ok("zones", world="w")["edited"] == {}
 
 
+def test_emptied_fields_are_unset(page, game):
+    game.ok("zone.set", world="w", zone={"id": "A", "name": "Old", "height": {"min": 1}, "kinds": ["tank"]})
+    page.sees("#zone-count", "1 edited")
+    before = zones(game)
+    edit_first(page)
+    for name in ("name", "owner", "min", "hold"):
+        page.fill(name, "")
+    apply(page)
+    assert zones(game) == {"A": {"id": "A", "polygon": SQUARE["polygon"], "ring": 50, "kinds": ["tank"]}}
+    page.click("#toast button")
+    page.sees("#toast", "Undone")
+    assert zones(game) == before
+
+
 def test_a_delete_is_undone(page, game):
     before = zones(game)
     edit_first(page)
@@ -138,3 +152,18 @@ def test_a_circle_is_drawn_by_keyboard_alone(page, game):
     circle = wait_until(lambda: zones(game).get("typed"))["circle"]
     # The arrow panned by 40 pixels, and the handle moved by 20.
     assert circle["center"] == pytest.approx([50, 50 + circle["radius"] / 2], abs=1) and circle["radius"] > 5
+
+
+def test_a_point_is_dragged_by_touch(page, game):
+    page.emulate(390, 800, is_phone=True)
+    page.browser.refresh()
+    edit_first(page)
+    box = handle(page, "point 3").rect
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for kind, shift in (("touchStart", 0), ("touchMove", 20), ("touchMove", 40), ("touchEnd", None)):
+        fingers = [] if shift is None else [{"x": x + shift, "y": y}]
+        page.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    wait_until(page.find("#apply").is_enabled)
+    apply(page)
+    moved = zones(game)["A"]["polygon"][2]
+    assert moved[0] > 120 and moved[1] == pytest.approx(100, abs=1)

@@ -29,7 +29,7 @@ def test_an_approach_shows_as_an_alarm_then_a_breach(page, daemon):
     game.report(["raider", "red", *OUTSIDE])
     page.open(daemon, query="")
     page.sees("#alarms", "All clear")
-    assert page.painted("zones", "alarm") == 0
+    assert page.painted("alarms", "alarm") == 0
     page.run("window.notes = 0; OscillatorNode.prototype.start = () => notes++;"
              "OscillatorNode.prototype.stop = () => {}")
     page.click("#sound")
@@ -37,11 +37,11 @@ def test_an_approach_shows_as_an_alarm_then_a_breach(page, daemon):
 
     game.report(["raider", "red", *RING, {"label": "Raider One"}])
     page.sees("#alarm-list", "ALARM", "Raider One (red)", "0:0")
-    wait_until(lambda: page.painted("zones", "alarm") and page.painted("entities", "faction-1"))
+    wait_until(lambda: page.painted("alarms", "alarm") and page.painted("entities", "faction-1"))
     assert "1 alarm" in page.browser.title
     game.report(["raider", "red", *INSIDE])
     page.sees("#alarm-list", "BREACH")
-    wait_until(lambda: page.painted("zones", "breach") and page.run("return notes") >= sample + 4)
+    wait_until(lambda: page.painted("alarms", "breach") and page.run("return notes") >= sample + 4)
     game.report(["raider", "red", *OUTSIDE])
     page.sees("#alarms", "All clear")
     wait_until(lambda: feed(page) == ["online", "enter", "alarm", "enter", "breach", "exit", "clear"])
@@ -134,7 +134,7 @@ def test_a_token_bounded_to_one_owner_sees_nothing_of_another(page, tmp_path):
         page.sees("#alarm-list", "Renamed")
         assert "hidden-" not in page.run("return document.body.textContent")
         assert page.text("#legend").split() == ["blue", "0", "red", "1"] and page.text("#tools") == ""
-        assert page.painted("entities", "faction-0") == 0
+        assert page.painted("entities", "faction-0") == 0 and page.painted("zones", "faction-1") == 0
         addresses = page.run("return performance.getEntries().map(entry => entry.name).concat(location.href)")
         assert not any(BLUE in address for address in addresses)
         assert all(f"//127.0.0.1:{daemon.http_port}/" in address for address in addresses if "//" in address)
