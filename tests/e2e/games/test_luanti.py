@@ -1,6 +1,5 @@
 import pytest
 from daemon import FACTIONS, types
-from rigs.game import INSIDE, RING, WEST
 from rigs.luanti import Luanti
 
 PEN = {"factions": FACTIONS,
@@ -26,19 +25,23 @@ def test_a_moving_entity_raises_the_alarm_before_and_after_the_daemon_restarts(s
     assert types(daemon.connect().history(types=["online"])) == ["online"]
 
 
-def test_only_the_owning_faction_is_told(stage):
-    game = stage.game(Luanti, stage.daemon(Luanti.zones(name="The\x1b keep")))
-    game.put("guard", WEST, faction="blue")
-    game.put("trader", WEST, faction="green")
-    game.put("raider", RING)
-    game.expect("alarm")
-    game.put("raider", INSIDE)
-    game.expect("alarm", "breach")
-    game.put("raider", WEST)
-    game.expect("alarm", "breach", "clear")
-    assert game.chat == [["guard", "[Picket] Alarm at The  keep: raider is near."],
-                         ["guard", "[Picket] Breach at The  keep: raider is inside."],
-                         ["guard", "[Picket] The  keep is clear."]]
+def test_only_the_owning_faction_is_told_of_a_player(stage):
+    game = stage.game(Luanti, stage.daemon(Luanti.zones(name="The\x1bkeep")), settings={
+        "static_spawnpoint": "-100, 0, 50", "default_privs": "shout, server, teleport",
+        "picket.default_faction": "red"})
+    guard, raider = game.join("guard"), game.join("raider")
+
+    def told(player):
+        return [line for line in player.chat if "[Picket]" in line]
+
+    guard.say("/picket_faction guard blue")
+    game.run_until(lambda: 'guard is in the faction "blue".' in guard.chat)
+    for count, order in enumerate(["/teleport -20 0 50", "/teleport 50 0 50", "/kill"], 1):
+        raider.say(order)
+        game.run_until(lambda: len(told(guard)) == count)
+    assert told(guard) == ["[Picket] Alarm at The keep: raider is near.",
+                           "[Picket] Breach at The keep: raider is inside.", "[Picket] The keep is clear."]
+    assert told(raider) == []
 
 
 @pytest.mark.parametrize("key, value, complaint", [

@@ -94,7 +94,7 @@ class ProcessGame(Game):
         self.folder, self.written = folder, None
         (folder / "news").touch()
         self.news = (folder / "news").open()
-        self.unread, self.chat = "", []
+        self.unread = ""
         self.write_scene()
         with (folder / "output").open("wb") as output:
             self.process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output,
@@ -115,7 +115,7 @@ class ProcessGame(Game):
         *lines, self.unread = (self.unread + self.news.read()).split("\n")
         for news in map(json.loads, lines):
             self.ticks += "tick" in news
-            for key, kept in (("event", self.events), ("log", self.log), ("chat", self.chat)):
+            for key, kept in (("event", self.events), ("log", self.log)):
                 kept += [news[key]] if key in news else []
 
     def step(self):

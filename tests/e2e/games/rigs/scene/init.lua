@@ -1,4 +1,4 @@
--- Acts out the file `scene`. Its entities are real; with no client to connect, its players are stand-ins.
+-- Acts out the file `scene`. Its walks are of real entities, and its units are stand-ins for players.
 
 local folder = minetest.get_worldpath()
 local news = assert(io.open(folder .. "/news", "a"))
@@ -20,18 +20,19 @@ function minetest.log(level, text)
 	log(level, text)
 end
 
-function minetest.chat_send_player(name, message)
-	tell({chat = {name, message}})
-end
+minetest.register_on_joinplayer(function(player)
+	tell({log = player:get_player_name() .. " joined"})
+end)
 
 local players, by_name = {}, {}
+local get_real_players, get_real_player = minetest.get_connected_players, minetest.get_player_by_name
 
 function minetest.get_connected_players()
-	return players
+	return #players > 0 and players or get_real_players()
 end
 
 function minetest.get_player_by_name(name)
-	return by_name[name]
+	return by_name[name] or get_real_player(name)
 end
 
 local balloon = {get_luaentity = function() return {name = "scene:balloon"} end}
