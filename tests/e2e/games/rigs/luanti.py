@@ -41,7 +41,7 @@ class Luanti(ProcessGame):
 
     def join(self, name):
         """A real player, over the network."""
-        self.run_ticks(1)
+        self.run_until(lambda: "listening on" in (self.folder / "output").read_text())
         self.players.append(Player(name, self.port))
         self.run_until(lambda: f"{name} joined" in self.log)
         return self.players[-1]
