@@ -9,6 +9,10 @@
 /* The longest that a batch, and so an alarm, waits for the fleet. */
 static const double batch_wait_seconds = 2;
 
+/* When a node dies all its worlds arrive at once. Past this many in a second, each is served while
+ * its claim is on the way, so that the last does not wait for all the claims before it. */
+enum { AWAITED_CLAIMS_A_SECOND = 16 };
+
 static uint64_t next_epoch(const struct tenancy *tenancy)
 {
     const struct world *world = tenancy_world(tenancy);
@@ -89,7 +93,18 @@ static struct deed own_deed(const struct tenancy *tenancy, uint64_t epoch, struc
     return deed;
 }
 
-static void claim_for(struct tenancy *tenancy, const struct hold *batch)
+static bool is_rush(struct fleet *fleet)
+{
+    double now = clock_seconds();
+    if (now - fleet->rush_since > 1) {
+        fleet->rush_since = now;
+        fleet->rush_claims = 0;
+    }
+    return ++fleet->rush_claims > AWAITED_CLAIMS_A_SECOND ||
+           fleet->errand_count > AWAITED_CLAIMS_A_SECOND;
+}
+
+static void claim_for(struct tenancy *tenancy, struct hold *batch)
 {
     struct pulse pulse = tenancy->deed.pulse;
     if (batch->run.size && !text_equal(buffer_text(&batch->run), pulse.run)) {
@@ -101,6 +116,8 @@ static void claim_for(struct tenancy *tenancy, const struct hold *batch)
     pulse.time = batch->time;
     struct deed deed = own_deed(tenancy, next_epoch(tenancy), pulse);
     clerk_write(tenancy, &deed, on_claimed);
+    if (is_rush(tenancy->fleet))
+        begin_epoch(tenancy, deed.epoch, batch);
 }
 
 /* Events of this epoch will reach the stream, where its `online` voids those before it. So if the

@@ -109,8 +109,9 @@ void clerk_write(struct tenancy *tenancy, const struct deed *deed, filing_fn *do
     if (deed)
         deed_pack(&errand->deed, deed);
     tenancy->is_with_clerk = true;
-    tenancy->fleet->errand_count++;
-    worker_submit(tenancy->fleet->clerk, &errand->job);
+    struct fleet *fleet = tenancy->fleet;
+    fleet->errand_count++;
+    worker_submit(fleet->clerks[fleet->errand_turn++ % COUNT_OF(fleet->clerks)], &errand->job);
 }
 
 void clerk_read(struct tenancy *tenancy)

@@ -4,8 +4,9 @@
 #include "daemon/fleet/peers.h"
 #include "daemon/os/clock.h"
 
-/* A node that takes this long to answer is taken for dead. */
-static const double answer_seconds = 0.7;
+/* A node that takes this long to answer is taken for dead, and then not asked again for a while:
+ * one connection may bring many of its worlds, and must not wait for each. */
+static const double answer_seconds = 0.7, unasked_seconds = 2;
 /* A batch is held for up to this long, to see whether the other node hears the game again. */
 static const double watch_seconds = 1.2, ask_again_seconds = 0.1;
 /* The other node has lost the game once it has heard nothing for this long, and for this many of
@@ -20,6 +21,8 @@ void contest_hear(struct tenancy *tenancy, struct text answer)
         peers_note_mute(tenancy->fleet, tenancy->deed.node, false);
     if (!inquiry->asked_at || inquiry->answered_at)
         return;
+    if (!answer.size)
+        peers_note_mute(tenancy->fleet, tenancy->deed.node, true);
     inquiry->answered_at = clock_seconds();
     inquiry->answer.size = 0;
     buffer_append_text(&inquiry->answer, answer);
@@ -94,14 +97,13 @@ enum verdict contest_batch(struct tenancy *tenancy, const struct hold *batch)
     struct pulse pulse = {0};
     if (!has_rival(tenancy))
         return VERDICT_HERE;
-    /* One connection may bring many worlds of a frozen node, and must not wait for each. */
-    bool is_mute = !was_here && peers_is_mute(tenancy->fleet, tenancy->deed.node);
+    bool is_mute = peers_mute_seconds(tenancy->fleet, tenancy->deed.node) < unasked_seconds;
     if (!is_mute && !inquire(tenancy, batch->since, &pulse))
         return VERDICT_PENDING;
+    if (is_mute || !tenancy->inquiry.answer.size)
+        return contest_is_outdated(tenancy, batch) ? VERDICT_ELSEWHERE : VERDICT_HERE;
     if (!pulse.is_online)
-        return !tenancy->inquiry.answer.size && contest_is_outdated(tenancy, batch)
-                   ? VERDICT_ELSEWHERE
-                   : VERDICT_HERE;
+        return VERDICT_HERE;
     int order = order_of(batch, &pulse);
     if (order)
         return order > 0 ? VERDICT_HERE : VERDICT_ELSEWHERE;

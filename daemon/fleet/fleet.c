@@ -41,7 +41,8 @@ static bool start(struct server *server, void **state, struct problems *problems
     server->gate = &fleet->gate;
     tenancy_init_all(fleet);
     peers_init(fleet);
-    fleet->clerk = worker_new(&server->loop);
+    for (size_t i = 0; i < COUNT_OF(fleet->clerks); i++)
+        fleet->clerks[i] = worker_new(&server->loop);
     fleet->parley = parley_new(fleet);
     fleet->uplink = uplink_new(fleet);
     fleet->scout = scout_new(fleet);
@@ -87,7 +88,8 @@ static void release(void *state)
     broker_interrupt(&fleet->broker);
     uplink_free(fleet->uplink);
     parley_free(fleet->parley);
-    worker_free(fleet->clerk);
+    for (size_t i = 0; i < COUNT_OF(fleet->clerks); i++)
+        worker_free(fleet->clerks[i]);
     scout_free(fleet->scout);
     broker_end_library();
     peers_free(fleet);

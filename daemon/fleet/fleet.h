@@ -34,12 +34,14 @@ struct fleet {
 
     struct map tenancies;
     struct link all_tenancies, active_tenancies;
+    double rush_since; /* the start of the second in which `rush_claims` were made */
+    size_t rush_claims;
     struct map peers;
     struct link all_peers;
 
     struct scout *scout;
-    struct worker *clerk;
-    size_t errand_count; /* with the clerk */
+    struct worker *clerks[4];
+    size_t errand_count, errand_turn; /* how many the clerks have; whose the next one is */
     struct parley *parley;
     struct uplink *uplink;
 };

@@ -14,7 +14,7 @@ struct peer {
     struct arena arena;
     struct value report;
     double reported_at; /* by clock_seconds() */
-    bool is_mute;
+    double mute_at;     /* 0 unless it is mute */
 };
 
 static struct text peer_key(const void *peer)
@@ -87,24 +87,24 @@ void peers_learn(struct fleet *fleet, const char *node, struct text report)
     value_number(value_find(&peer->report, "at"), &at_ms);
     double age = fleet->reach == REACH_UP ? 0 : ((double)clock_unix_ms() - at_ms) / 1e3;
     peer->reported_at = clock_seconds() - fmax(0, age);
-    peer->is_mute = false;
+    peer->mute_at = 0;
     struct text journal = value_text(value_find(&peer->report, "journal"));
     if (fleet->reach == REACH_UP && fleet_is_me(fleet, text_of(node)) &&
         !text_is(journal, fleet->server->store.journal_name))
         log_error("another daemon also calls itself node %s; each needs a name of its own", node);
 }
 
-bool peers_is_mute(const struct fleet *fleet, struct text node)
+double peers_mute_seconds(const struct fleet *fleet, struct text node)
 {
     const struct peer *peer = map_find(&fleet->peers, node);
-    return peer && peer->is_mute;
+    return peer && peer->mute_at ? clock_seconds() - peer->mute_at : INFINITY;
 }
 
 void peers_note_mute(struct fleet *fleet, struct text node, bool is_mute)
 {
     struct peer *peer = map_find(&fleet->peers, node);
     if (peer)
-        peer->is_mute = is_mute;
+        peer->mute_at = is_mute ? clock_seconds() : 0;
 }
 
 /* Adds each pattern of `ours` for which `theirs` has another file, or if `is_lacking`, none. */

@@ -15,8 +15,8 @@ void peers_pack_report(const struct fleet *fleet, struct buffer *out);
 /* Takes a node's report; an empty one takes the node off the list. */
 void peers_learn(struct fleet *fleet, const char *node, struct text report);
 
-/* Whether a node has left a question unanswered, and given no sign of life since. */
-bool peers_is_mute(const struct fleet *fleet, struct text node);
+/* How long ago a node left a question unanswered; infinite if it has given a sign of life since. */
+double peers_mute_seconds(const struct fleet *fleet, struct text node);
 void peers_note_mute(struct fleet *fleet, struct text node, bool is_mute);
 
 /* Adds `fleet` to the reply of `state`. */

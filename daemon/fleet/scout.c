@@ -27,10 +27,28 @@ struct scout {
     bool must_prepare, may_prepare, has_failed, has_given_up, is_new_bucket;
     struct trouble trouble;
     size_t payload_bytes_max;
+    int64_t created;   /* when the bucket was */
     uint64_t revision; /* the last one read */
     natsMsg *changes[CHANGES_A_ROUND];
     size_t change_count;
 };
+
+/* A bucket that was made anew, or has lost its end, is read again from its start. */
+static bool check_bucket(struct scout *scout, uint64_t revision_written)
+{
+    jsStreamInfo *info = NULL;
+    if (!broker_check(
+            js_GetStreamInfo(&info, scout->broker.jetstream, FLEET_BUCKET_STREAM, NULL, NULL),
+            &scout->trouble))
+        return false;
+    scout->is_new_bucket =
+        revision_written <= scout->revision || (scout->created && scout->created != info->Created);
+    if (scout->is_new_bucket)
+        scout->revision = 0;
+    scout->created = info->Created;
+    jsStreamInfo_Destroy(info);
+    return true;
+}
 
 static bool send_report(struct scout *scout)
 {
@@ -39,11 +57,9 @@ static bool send_report(struct scout *scout)
                                  (int)scout->report.size, NULL, NULL),
                       &scout->trouble))
         return false;
-    scout->is_new_bucket = ack->Sequence <= scout->revision;
-    if (scout->is_new_bucket)
-        scout->revision = 0;
+    uint64_t revision = ack->Sequence;
     jsPubAck_Destroy(ack);
-    return true;
+    return check_bucket(scout, revision);
 }
 
 static bool read_changes(struct scout *scout)

@@ -38,6 +38,28 @@ def test_a_dead_node_is_not_waited_for(a, b):
     assert b.story() == raid(2)
 
 
+def test_many_worlds_leave_a_frozen_node_together(a, b):
+    worlds = [f"w{i}" for i in range(200)]
+
+    def send_all(node):
+        for world in worlds:
+            node.client.send("positions", world=world, entities=[RAIDER])
+        assert [code(node.client.reply()) for _ in worlds] == ["ok"] * len(worlds)
+
+    def has_all(node, holder):
+        return [(row["node"], row["epoch"]) for row in node.fleet()["worlds"]] == [holder] * len(worlds)
+
+    send_all(a)
+    wait_until(lambda: has_all(b, ("a", 1)))
+    a.process.send_signal(signal.SIGSTOP)
+    began = time.monotonic()
+    send_all(b)
+    assert time.monotonic() - began < 5
+    a.process.send_signal(signal.SIGCONT)
+    wait_until(lambda: has_all(a, ("b", 2)))
+    assert b.story() == raid(2) * len(worlds)
+
+
 def test_a_delayed_batch_is_known_by_its_clock_or_its_run(a, b):
     a.client.report(RAIDER, time=1, run="first")
     b.client.report(RAIDER, time=3, run="first")

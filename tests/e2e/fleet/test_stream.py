@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from certificates import Authority
 from daemon import FACTIONS, INSIDE, OUTSIDE, SQUARE, wait_until
 from nats import PASSWORD, Nats
 from node import Node
@@ -92,6 +93,20 @@ def test_a_url_that_is_not_valid_is_not_quoted(tmp_path):
         a.client.report(RAIDER)
         assert a.fleet()["trouble"] == "the URL is not valid"
         assert PASSWORD not in a.log
+
+
+def test_tls_needs_a_server_that_the_system_trusts(tmp_path, nats, monkeypatch):
+    authority = Authority(tmp_path / "authority")
+    files = authority.issue(key_type="rsa")
+    nats.kill()
+    nats.start_one(0, flags=["--tls", "--tlscert", files["cert"], "--tlskey", files["key"]])
+    nats.url = f"tls://picket:{PASSWORD}@localhost:{nats.ports[0]}"
+    with Node(tmp_path, "a", nats) as a:
+        wait_until(lambda: "SSL" in a.fleet().get("trouble", ""))
+    monkeypatch.setenv("SSL_CERT_FILE", authority.cert)
+    with Node(tmp_path, "a", nats) as a:
+        a.join().client.report(RAIDER)
+        a.wait_until_relayed()
 
 
 def test_a_token_sees_only_its_own_worlds_of_the_fleet(a, start_node):
