@@ -1,6 +1,6 @@
 /* The bodies of msgpack frames, one after another. Their lengths are left out, for hardly any
  * mutation would keep those right. */
-#include "proto/unpack.h"
+#include "proto/rows.h"
 #include "tests/fuzz/stage.h"
 #include "tests/fuzz/target.h"
 
@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct text bytes = {(const char *)data, size};
     struct arena arena = {0};
     struct value request;
-    while (unpack_value(&bytes, UNPACK_ITEMS_MAX, &arena, &request) == UNPACK_OK) {
+    while (rows_unpack_request(&bytes, &arena, &request) == UNPACK_OK) {
         stage_request(stage, &request);
         /* Freed, so that the sanitizer sees whatever still borrows from it. */
         arena_free(&arena);

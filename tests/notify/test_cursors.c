@@ -59,9 +59,7 @@ START_TEST(a_webhook_keeps_its_own_place)
     for (size_t i = 0; i < COUNT_OF(changes[_i].seqs) && changes[_i].seqs[i]; i++)
         ck_assert_uint_eq(store_cursor(&store, keys[i].name, 0), changes[_i].seqs[i]);
     free(keys);
-    for (size_t i = 0; i < store.cursors.count; i++)
-        free(store.cursors.items[i].name);
-    free(store.cursors.items);
+    cursor_set_free(&store.cursors);
 }
 END_TEST
 
