@@ -251,8 +251,13 @@ def http(*_):
         subprocess.run([sys.executable, Path(__file__).with_name("http_load.py"), f"--zones={zones}"])
 
 
+def fleet(*_):
+    subprocess.run([sys.executable, Path(__file__).with_name("relay.py")], check=True)
+
+
 def main():
-    parts = {part.__name__: part for part in (geometry, standard, scale, latency, fan_out, memory, edits, http)}
+    usual = {part.__name__: part for part in (geometry, standard, scale, latency, fan_out, memory, edits, http)}
+    parts = {**usual, "fleet": fleet}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tile38", metavar="HOST:PORT", help="a scratch Tile38 on this machine to compare with")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
@@ -260,7 +265,7 @@ def main():
     if unknown := set(options.parts) - set(parts):
         sys.exit(f"no such part: {', '.join(unknown)}")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    for name in options.parts or parts:
+    for name in options.parts or usual:
         with contextlib.ExitStack() as stack:
             parts[name](stack, options)
 
