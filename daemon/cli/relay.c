@@ -112,6 +112,13 @@ static const struct value *call_batch(struct relay *relay, const struct value *r
     return channel_call(relay->channel, &packed);
 }
 
+static bool runs_on_its_own_clock(const struct value *reply)
+{
+    struct text message = reply_error(reply, "message");
+    const char *cause = outcome_message(OUTCOME_TIME_UNEXPECTED);
+    return message.size && memmem(message.data, message.size, cause, strlen(cause));
+}
+
 /* A world that has had this recording before is ahead of it, and would refuse every batch. */
 static bool send_first(struct relay *relay, const struct value *request, struct text world)
 {
@@ -129,6 +136,11 @@ static bool send_first(struct relay *relay, const struct value *request, struct 
         return remote_report_loss(relay->channel);
     remember_places(relay, request);
     note_reply(relay, reply);
+    if (runs_on_its_own_clock(reply)) {
+        show_line(stderr, "picket: world \"%.*s\" is in use: choose another with --world",
+                  TEXT_ARGS(world));
+        relay->halted = true;
+    }
     return true;
 }
 

@@ -250,7 +250,8 @@ void ticker_open_alarms(const struct ticker *ticker, const struct value *reply)
 void ticker_gap(const struct ticker *ticker)
 {
     struct entry entry = {.word = TEXT("GAP"), .colour = MAGENTA};
-    buffer_format(&entry.story, "some events were missed: the daemon no longer has them");
+    buffer_format(&entry.story,
+                  "some events were missed: they were pruned, or the journal is a new one");
     print_entry(ticker, NULL, &entry);
 }
 

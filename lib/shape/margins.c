@@ -153,7 +153,7 @@ double margins_draw_legend(const struct canvas *canvas, struct legend *legend)
     if (palette->has_others)
         draw_entry(canvas, &pen, SWATCH("zone"), PALETTE_OTHERS, "other factions");
     if (palette->has_no_faction)
-        draw_entry(canvas, &pen, SWATCH("zone"), PALETTE_NO_FACTION, "no faction");
+        draw_entry(canvas, &pen, SWATCH("zone"), PALETTE_NO_FACTION, "no owner or faction");
     if (legend->has_bands)
         draw_entry(canvas, &pen, SWATCH("band"), "#555", "alarm band");
     if (legend->has_disabled)

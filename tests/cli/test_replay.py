@@ -68,6 +68,14 @@ def test_it_can_be_sent_twice_and_at_a_speed(tmp_path, walk):
         assert types(daemon.connect().history()).count("breach") == 2
 
 
+def test_a_world_on_another_clock_is_left_alone_with_one_error(tmp_path, walk):
+    with Daemon(tmp_path) as daemon:
+        daemon.connect().report(world="live")
+        errors = picket("replay", walk, "--to", daemon.address, "--world", "live", status=1).stderr
+        assert errors.count("batch refused") == 1 and "choose another with --world" in errors
+        assert types(daemon.connect().history()) == ["online"]
+
+
 @pytest.mark.parametrize("up", "yz")
 def test_ocap_is_placed_on_the_axes_of_its_worlds_zones(tmp_path, up):
     unit = {"id": 0, "type": "unit", "side": "red", "startFrameNum": 0, "positions": [[[50, 50, 900], 0, 1]]}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from commands import picket
-from daemon import INSIDE, RING, SQUARE, ZONES, Daemon
+from daemon import INSIDE, OUTSIDE, RING, SQUARE, ZONES, Daemon
 
 
 @pytest.fixture
@@ -39,6 +39,29 @@ def test_status_says_why_nothing_fires(daemon):
     game.ok("zone.set", world="kinds", zone={"id": "A", "kinds": ["heli"]})
     game.report(["x", "red", *INSIDE], world="kinds")
     assert "An enemy at A does not count" in ask(daemon, "status", "--world", "kinds").stdout
+    game.ok("zone.set", world="high", zone={"id": "A", "height": {"max": 10}})
+    game.report(["x", "red", 50, 900, 50], world="high")
+    assert "1 entity is above or below a zone" in ask(daemon, "status", "--world", "high").stdout
+    game.ok("zone.set", world="free", zone={"id": "B", "circle": {"center": [900, 0], "radius": 9}})
+    game.report(["x", "red", 900, 0, 0], world="free")
+    assert "B has no owner" in ask(daemon, "status", "--world", "free").stdout
+
+
+def test_status_explains_an_alarm_without_an_intruder(daemon):
+    game = daemon.connect()
+    game.ok("zone.set", world="w", zone={"id": "A", "hold": 30})
+    game.report(["x", "red", *INSIDE], time=0)
+    assert "hold" not in ask(daemon, "status").stdout
+    assert "hold" not in ask(daemon, "status", "--entity", "another").stdout
+    game.report(["x", "red", *OUTSIDE], time=1)
+    assert "No intruder is left at A: its alarm clears when its hold ends" in ask(daemon, "status").stdout
+
+
+@pytest.mark.parametrize("words", [("--zone", "a"), ("--owner", "Blue")])
+def test_a_mistyped_filter_does_not_read_as_all_clear(daemon, words):
+    daemon.connect().report(["x", "red", *INSIDE])
+    shown = ask(daemon, "status", *words).stdout
+    assert "It has no zone of that id or owner" in shown and "Nobody" not in shown
 
 
 def test_a_failed_reload_shows_until_it_is_mended(daemon):

@@ -1,4 +1,3 @@
-pkg_check_modules(geos REQUIRED IMPORTED_TARGET geos)
 picket_suite(geom picket_geom PkgConfig::geos)
 
 # On Arm the suite above runs the NEON kernel. Elsewhere its comparisons run under emulation.

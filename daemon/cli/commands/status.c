@@ -1,4 +1,5 @@
 #include "daemon/cli/fleet_status.h"
+#include "daemon/cli/hints.h"
 #include "daemon/cli/remote.h"
 #include "daemon/cli/show.h"
 
@@ -27,29 +28,36 @@ static void add_present(struct grid *grid, const struct value *present)
     buffer_free(&cell);
 }
 
-static bool has_idle_enemy(const struct value *zone)
-{
-    const struct value *present = value_find(zone, "present");
-    for (size_t i = 0; i < value_length(present); i++)
-        if (text_is(field_text(&present->items[i], "relation"), "enemy"))
-            return text_is(field_text(zone, "status"), "clear");
-    return false;
-}
-
 static bool is_quiet(const struct value *zone)
 {
     return text_is(field_text(zone, "status"), "clear") &&
            value_length(value_find(zone, "present")) == 0;
 }
 
-static void print_zones(const struct value *zones)
+/* A mistyped filter, or a reply that was cut short, must not read as all clear. */
+static const char *quiet_line(const struct arguments *arguments, const struct value *state,
+                              const struct value *world)
+{
+    bool is_filtered = argument_flag(arguments, "zone") || argument_flag(arguments, "owner");
+    if (value_find(state, "abridged"))
+        return "  No alarm is listed.";
+    if (value_length(value_find(world, "zones")) == 0 && !value_find(world, "idle_zones_omitted"))
+        return is_filtered ? "  It has no zone of that id or owner (letter case counts)."
+                           : "  It has no zones.";
+    if (argument_flag(arguments, "entity"))
+        return "  No entity of that id is in or around a zone.";
+    return is_filtered ? "  Nobody is in or around the zones chosen."
+                       : "  Nobody is in or around a zone.";
+}
+
+static void print_zones(const struct value *zones, const char *if_quiet)
 {
     static const char *const keys[] = {"zone", "owner", "status"};
     size_t quiet = 0;
     for (size_t i = 0; i < value_length(zones); i++)
         quiet += is_quiet(&zones->items[i]);
     if (quiet == value_length(zones)) {
-        puts("  Nobody is in or around a zone.");
+        puts(if_quiet);
         return;
     }
     struct grid grid = {.columns = 4};
@@ -66,33 +74,10 @@ static void print_zones(const struct value *zones)
     grid_finish(&grid, "  ");
     if (quiet > 0)
         printf("  %zu other %s clear and empty.\n", quiet, quiet == 1 ? "zone is" : "zones are");
-    for (size_t i = 0; i < zones->count; i++)
-        if (has_idle_enemy(&zones->items[i]))
-            show_line(stdout, "  An enemy at %.*s does not count: see the zone's dwell and kinds.",
-                      TEXT_ARGS(field_text(&zones->items[i], "zone")));
 }
 
-static void print_hints(const struct value *world)
-{
-    const struct value *unknown = value_find(world, "unknown_factions");
-    if (value_length(unknown) > 0) {
-        puts("  The game reports factions that the zone file never names (letter case counts):");
-        show_lines(stdout, "    ", unknown);
-    }
-    const struct value *near = value_find(world, "near");
-    if (!value_is(near, VALUE_BOOL) || near->truth)
-        return;
-    puts("  No position has come near any zone.");
-    double other_up = field_number(world, "other_up");
-    if (other_up > 0)
-        printf("  With the other vertical axis, %.0f would be in a zone: `up` in the zone file is "
-               "likely wrong.\n",
-               other_up);
-    else
-        puts("  Check `up` in the zone file, and that it has the game's map and unit.");
-}
-
-static void print_world(const struct value *state, const struct value *world)
+static void print_world(const struct arguments *arguments, const struct value *state,
+                        const struct value *world)
 {
     struct text name = field_text(world, "world");
     double entities = field_number(world, "entities");
@@ -108,8 +93,8 @@ static void print_world(const struct value *state, const struct value *world)
     }
     show_line(stdout, "%.*s: online, %.0f %s, time %.1f", TEXT_ARGS(name), entities,
               entities == 1 ? "entity" : "entities", field_number(world, "time"));
-    print_zones(value_find(world, "zones"));
-    print_hints(world);
+    print_zones(value_find(world, "zones"), quiet_line(arguments, state, world));
+    hints_print(world, !value_find(state, "abridged") && !argument_flag(arguments, "entity"));
 }
 
 static bool tell_status(const struct arguments *arguments, struct channel *channel, void *context)
@@ -124,8 +109,11 @@ static bool tell_status(const struct arguments *arguments, struct channel *chann
         show_json(state);
         return true;
     }
-    show_line(stdout, "picket %s, %s kernel, %.0f events so far", channel->version, channel->kernel,
-              field_number(state, "seq"));
+    double events = field_number(state, "seq");
+    show_line(stdout, "picket %s, %s kernel, %.0f %s so far", channel->version, channel->kernel,
+              events, events == 1 ? "event" : "events");
+    if (value_find(state, "abridged"))
+        puts("There is too much to list: some who are present are left out. Choose a --world.");
     const struct value *errors = value_find(state, "reload_errors");
     if (value_length(errors) > 0) {
         puts("\nThe last reload failed, and the old zones stay in force:");
@@ -134,7 +122,7 @@ static bool tell_status(const struct arguments *arguments, struct channel *chann
     fleet_status_print(state);
     const struct value *worlds = value_find(state, "worlds");
     for (size_t i = 0; i < value_length(worlds); i++)
-        print_world(state, &worlds->items[i]);
+        print_world(arguments, state, &worlds->items[i]);
     if (value_length(worlds) == 0)
         printf(
             "\nNo world%s is online%s: no game is sending positions, or the daemon refuses them.\n",
