@@ -13,10 +13,48 @@ static const double batch_wait_seconds = 2;
  * its claim is on the way, so that the last does not wait for all the claims before it. */
 enum { AWAITED_CLAIMS_A_SECOND = 16 };
 
-static uint64_t next_epoch(const struct tenancy *tenancy)
+static uint64_t own_epoch(const struct tenancy *tenancy)
 {
     const struct world *world = tenancy_world(tenancy);
-    return 1 + (world && world->epoch > tenancy->deed.epoch ? world->epoch : tenancy->deed.epoch);
+    return world && world->epoch ? world->epoch : tenancy->unsettled.epoch;
+}
+
+static uint64_t next_epoch(const struct tenancy *tenancy)
+{
+    uint64_t own = own_epoch(tenancy);
+    return 1 + (own > tenancy->deed.epoch ? own : tenancy->deed.epoch);
+}
+
+static bool is_settled(const struct tenancy *tenancy, uint64_t epoch)
+{
+    const struct deed *deed = &tenancy->deed;
+    return !epoch || epoch < deed->epoch ||
+           (epoch == deed->epoch && fleet_is_me(tenancy->fleet, deed->node));
+}
+
+void claim_note_epoch(struct tenancy *tenancy, uint64_t epoch, uint64_t after_seq)
+{
+    struct unsettled *unsettled = &tenancy->unsettled;
+    unsettled->epoch = epoch;
+    if (list_is_empty(&unsettled->link)) {
+        unsettled->after_seq = after_seq;
+        list_insert(&tenancy->fleet->unsettled_tenancies, &unsettled->link);
+    }
+    claim_note_deed(tenancy);
+}
+
+void claim_note_deed(struct tenancy *tenancy)
+{
+    if (!is_settled(tenancy, tenancy->unsettled.epoch))
+        return;
+    tenancy->unsettled.epoch = 0;
+    list_remove(&tenancy->unsettled.link);
+}
+
+bool claim_is_settled_up_to(const struct fleet *fleet, uint64_t seq)
+{
+    const struct link *all = &fleet->unsettled_tenancies;
+    return list_is_empty(all) || OWNER_OF(all->next, struct unsettled, link)->after_seq >= seq;
 }
 
 void claim_follow_deed(struct tenancy *tenancy)
@@ -36,6 +74,7 @@ static void begin_epoch(struct tenancy *tenancy, uint64_t epoch, struct hold *ba
 {
     struct server *server = tenancy->fleet->server;
     transfer_begin_epoch(server->engine, tenancy->name, epoch, server_now(server));
+    claim_note_epoch(tenancy, epoch, server->engine->seq);
     amend_follow_deed(tenancy);
     tenancy->heard_at = clock_seconds();
     tenancy->pace = 0;
@@ -122,16 +161,16 @@ static void claim_for(struct tenancy *tenancy, struct hold *batch)
 
 /* Events of this epoch will reach the stream, where its `online` voids those before it. So if the
  * world is another node's, that node is given a later epoch still, which makes it begin afresh. */
-static void settle_unclaimed(struct tenancy *tenancy, const struct world *world)
+static void settle_unclaimed(struct tenancy *tenancy)
 {
     struct deed deed = tenancy->deed;
     enum verdict verdict = VERDICT_ELSEWHERE;
     if (!deed.node.size || fleet_is_me(tenancy->fleet, deed.node))
         verdict = VERDICT_HERE;
-    else if (world->is_online && world->epoch > deed.epoch)
+    else if (claim_is_served(tenancy_world(tenancy)) && own_epoch(tenancy) > deed.epoch)
         verdict = contest_unclaimed(tenancy);
     if (verdict == VERDICT_HERE)
-        deed = own_deed(tenancy, world->epoch, tenancy_pulse(tenancy));
+        deed = own_deed(tenancy, own_epoch(tenancy), tenancy_pulse(tenancy));
     else
         deed.epoch = next_epoch(tenancy);
     if (verdict != VERDICT_PENDING)
@@ -148,12 +187,9 @@ bool claim_pursue(struct tenancy *tenancy)
             return true;
         refuse_batch(tenancy, batch);
     }
-    const struct world *world = tenancy_world(tenancy);
-    const struct deed *deed = &tenancy->deed;
-    if (!world || !world->epoch || world->epoch < deed->epoch ||
-        (world->epoch == deed->epoch && fleet_is_me(tenancy->fleet, deed->node)))
+    if (is_settled(tenancy, own_epoch(tenancy)))
         return false;
-    settle_unclaimed(tenancy, world);
+    settle_unclaimed(tenancy);
     return true;
 }
 

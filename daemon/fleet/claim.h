@@ -10,6 +10,15 @@ static inline bool claim_is_served(const struct world *world)
     return world && world->is_online && world->epoch;
 }
 
+/* The first is told of an epoch whose events come after `after_seq`, and the second of any new
+ * deed. An epoch is unsettled until the deed gives it to this node, or has a later one. */
+void claim_note_epoch(struct tenancy *tenancy, uint64_t epoch, uint64_t after_seq);
+void claim_note_deed(struct tenancy *tenancy);
+
+/* Whether no event up to `seq` is of an unsettled epoch. Only then may they be relayed: such an
+ * `online` would void the alarms of a node that, if this one died, would never learn of it. */
+bool claim_is_settled_up_to(const struct fleet *fleet, uint64_t seq);
+
 /* Hands the world over if the deed has a later epoch. */
 void claim_follow_deed(struct tenancy *tenancy);
 

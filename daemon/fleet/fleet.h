@@ -34,7 +34,8 @@ struct fleet {
 
     struct map tenancies;
     struct link all_tenancies, active_tenancies;
-    double rush_since; /* the start of the second in which `rush_claims` were made */
+    struct link unsettled_tenancies; /* in the order of their `unsettled.after_seq` */
+    double rush_since;               /* the start of the second in which `rush_claims` were made */
     size_t rush_claims;
     struct map peers;
     struct link all_peers;

@@ -30,6 +30,7 @@ struct tenancy *tenancy_for(struct fleet *fleet, const char *name)
         tenancy->fleet = fleet;
         tenancy->name = memory_copy_string(name);
         list_init(&tenancy->in_active);
+        list_init(&tenancy->unsettled.link);
         list_init(&tenancy->batches);
         list_init(&tenancy->edits);
         list_insert(&fleet->all_tenancies, &tenancy->in_fleet);
@@ -44,6 +45,7 @@ static void tenancy_free(struct tenancy *tenancy)
     map_remove(&tenancy->fleet->tenancies, tenancy);
     list_remove(&tenancy->in_fleet);
     list_remove(&tenancy->in_active);
+    list_remove(&tenancy->unsettled.link);
     buffer_free(&tenancy->deed_bytes);
     buffer_free(&tenancy->inquiry.answer);
     free(tenancy->name);
@@ -55,8 +57,11 @@ void tenancy_init_all(struct fleet *fleet)
     fleet->tenancies.key_of = tenancy_key;
     list_init(&fleet->all_tenancies);
     list_init(&fleet->active_tenancies);
-    LIST_EACH(link, &fleet->server->engine->all_worlds)
-        tenancy_for(fleet, OWNER_OF(link, struct world, in_engine)->name);
+    list_init(&fleet->unsettled_tenancies);
+    LIST_EACH(link, &fleet->server->engine->all_worlds) {
+        const struct world *world = OWNER_OF(link, struct world, in_engine);
+        claim_note_epoch(tenancy_for(fleet, world->name), world->epoch, 0);
+    }
 }
 
 void tenancy_free_all(struct fleet *fleet)
@@ -125,6 +130,7 @@ static void take_step(struct tenancy *tenancy)
 {
     const struct fleet *fleet = tenancy->fleet;
     bool takes_steps = server_takes_steps(fleet->server);
+    claim_note_deed(tenancy);
     /* A deed that the clerk has in hand may be known already, but not yet as this node's own. */
     if (takes_steps && !tenancy->is_with_clerk) {
         claim_follow_deed(tenancy);
@@ -160,7 +166,7 @@ static bool is_idle(const struct tenancy *tenancy)
 {
     bool is_owed = tenancy->deed.pulse.is_online && fleet_is_me(tenancy->fleet, tenancy->deed.node);
     return !tenancy_world(tenancy) && !is_owed && !tenancy->is_with_clerk &&
-           !tenancy->amendment.is_in_doubt && !has_holds(tenancy);
+           !tenancy->unsettled.epoch && !tenancy->amendment.is_in_doubt && !has_holds(tenancy);
 }
 
 void tenancy_tick_all(struct fleet *fleet)

@@ -38,6 +38,14 @@ struct tenancy {
     double heard_at, pace; /* of batches served here */
     double lost_at;        /* when it was handed over */
 
+    /* The latest epoch begun here that the deed neither grants nor outbids. It is kept here since
+     * the engine may forget a world that has gone offline. */
+    struct unsettled {
+        struct link link;
+        uint64_t epoch;     /* 0 if there is none */
+        uint64_t after_seq; /* no event up to this one is of such an epoch */
+    } unsettled;
+
     struct inquiry {
         double asked_at, answered_at;
         struct buffer answer;

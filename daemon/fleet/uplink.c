@@ -1,5 +1,6 @@
 #include "daemon/fleet/uplink.h"
 
+#include "daemon/fleet/claim.h"
 #include "daemon/fleet/subject.h"
 #include "daemon/os/clock.h"
 #include "daemon/os/log.h"
@@ -186,8 +187,11 @@ static void on_sent(struct job *job)
         feed_resume(uplink->feed);
 }
 
+/* Events that have to wait for a claim are tried again at each tick. */
 static void start_sending(struct uplink *uplink)
 {
+    if (!claim_is_settled_up_to(uplink->fleet, uplink->last_seq))
+        return;
     uplink->is_busy = true;
     uplink->broker = uplink->fleet->broker;
     worker_submit(uplink->worker, &uplink->job);

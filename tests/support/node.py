@@ -1,6 +1,22 @@
 """A daemon that is a node of a fleet."""
 
-from daemon import ZONES, Daemon, wait_until
+from daemon import ZONES, Daemon, code, wait_until
+
+
+def open_alarms(events):
+    """Each world and zone that is in alarm for one who reads the stream as docs/fleet.md says."""
+    epochs, zones = {}, {}
+    for event in events:
+        world, epoch = event.get("world"), event.get("epoch", 0)
+        if not epoch or epoch < epochs.get(world, 0):
+            continue
+        if epoch > epochs.get(world, 0):
+            epochs[world], zones[world] = epoch, set()
+        if event["type"] == "alarm":
+            zones[world].add(event["zone"])
+        elif event["type"] == "clear":
+            zones[world].discard(event["zone"])
+    return {(world, zone) for world in zones for zone in zones[world]}
 
 
 class Node(Daemon):
@@ -19,6 +35,11 @@ class Node(Daemon):
     def join(self):
         wait_until(lambda: self.fleet()["connected"], 60)
         return self
+
+    def report_all(self, worlds, *rows):
+        for world in worlds:
+            self.client.send("positions", world=world, entities=list(rows))
+        assert [code(self.client.reply()) for _ in worlds] == ["ok"] * len(worlds)
 
     def wait_until_cut_off(self):
         wait_until(lambda: not self.fleet()["connected"])

@@ -5,6 +5,7 @@ import time
 
 import pytest
 from daemon import INSIDE, OUTSIDE, code, wait_until
+from node import open_alarms
 
 RAIDER = ["raider", "red", *INSIDE]
 
@@ -41,19 +42,14 @@ def test_a_dead_node_is_not_waited_for(a, b):
 def test_many_worlds_leave_a_frozen_node_together(a, b):
     worlds = [f"w{i}" for i in range(200)]
 
-    def send_all(node):
-        for world in worlds:
-            node.client.send("positions", world=world, entities=[RAIDER])
-        assert [code(node.client.reply()) for _ in worlds] == ["ok"] * len(worlds)
-
     def has_all(node, holder):
         return [(row["node"], row["epoch"]) for row in node.fleet()["worlds"]] == [holder] * len(worlds)
 
-    send_all(a)
+    a.report_all(worlds, RAIDER)
     wait_until(lambda: has_all(b, ("a", 1)))
     a.process.send_signal(signal.SIGSTOP)
     began = time.monotonic()
-    send_all(b)
+    b.report_all(worlds, RAIDER)
     assert time.monotonic() - began < 5
     a.process.send_signal(signal.SIGCONT)
     wait_until(lambda: has_all(a, ("b", 2)))
@@ -155,6 +151,51 @@ def test_an_epoch_begun_in_vain_during_an_outage_is_outbid(nats, a, b):
     # Node b's `online` of epoch 2 voids the first alarm for those who follow the stream.
     wait_until(lambda: send(a.client) == "ok" and a.story()[-1][1] > 2 and not b.is_online())
     assert a.story()[-4:] == raid(a.holder()[1])
+
+
+def test_it_is_outbid_even_if_its_node_has_forgotten_the_world(nats, start_node):
+    worlds = [f"w{i}" for i in range(300)]
+    a, b = start_node("a", offline_after=300), start_node("b", offline_after=0.5)
+
+    def epochs_at(node):
+        return [row["epoch"] for row in node.fleet()["worlds"]]
+
+    a.report_all(worlds, RAIDER)
+    wait_until(lambda: len(epochs_at(b)) == len(worlds))
+    nats.kill()
+    b.wait_until_cut_off()
+    b.report_all(worlds, RAIDER)
+    wait_until(lambda: len(b.client.history(types=["offline"])) == len(worlds))
+    assert len(b.client.ok("state")["worlds"]) < len(worlds)
+    nats.start()
+    wait_until(lambda: min(epochs_at(a)) > 2)
+    a.report_all(worlds, RAIDER)
+    a.wait_until_relayed()
+    b.wait_until_relayed()
+    assert open_alarms(nats.events()) == {(world, "A") for world in worlds}
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_an_epoch_is_not_relayed_before_the_bucket_has_it(nats, a, b, restarts):
+    def limit_values(size):
+        config = {**nats.info("KV_picket")["config"], "max_msg_size": size}
+        nats.patiently(lambda session: session.api("STREAM.UPDATE.KV_picket", **config))
+
+    a.client.report(RAIDER, time=1)
+    a.wait_until_relayed()
+    limit_values(128)  # a node's report fits, and a claim does not
+    b.client.report(RAIDER, time=2)
+    assert b.story() == raid(2)
+    if restarts:
+        b.kill()
+        b.start()
+    wait_until(lambda: b.log.count("in the fleet as") >= 4)
+    # Were node b to die now, node a would go on in epoch 1, which the stream must not have voided.
+    assert {event["epoch"] for event in nats.events()} == {1}
+    limit_values(-1)
+    b.wait_until_relayed()
+    # Since its restart node b has not heard the game, so it yields.
+    assert b.holder() == (("a", 3) if restarts else ("b", 2))
 
 
 def test_a_node_that_leaves_the_fleet_has_no_epochs(a):
