@@ -68,7 +68,9 @@ class Nats:
 
     def start_one(self, index, password=PASSWORD, flags=()):
         command = [SERVER, "-js", "-a", "127.0.0.1", "-p", str(self.ports[index]), "-n", str(index),
-                   "-sd", str(self.folder / str(index)), "--user", "picket", "--pass", password, *flags]
+                   "-sd", str(self.folder / str(index)), *flags]
+        if password:
+            command += ["--user", "picket", "--pass", password]
         if len(self.ports) > 1:
             routes = [f"nats://127.0.0.1:{port}" for port in self.route_ports]
             command += ["--cluster_name", "test", "--cluster", routes[index], "--routes", ",".join(routes)]

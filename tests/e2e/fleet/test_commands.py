@@ -7,6 +7,8 @@ from contextlib import closing
 
 from daemon import INSIDE, PICKET, SQUARE, ZONES, types, wait_until
 from nats import PASSWORD, Session
+from nats_operator import make_files
+from node import Node
 
 RAIDER = ["raider", "red", *INSIDE]
 
@@ -73,3 +75,26 @@ def test_watch_says_why_it_cannot_without_the_url(nats):
     result = run("watch", "--nats", nats.url)
     assert result.returncode == 1 and "cannot watch NATS" in result.stderr and PASSWORD not in result.stderr
     assert run("watch", "--nats", nats.url, "--to", "127.0.0.1:1").returncode == 2
+
+
+def test_a_credentials_file_with_the_documented_permissions_is_enough(tmp_path, nats):
+    config, credentials = make_files(
+        tmp_path, pub={"allow": ["picket.>", "$KV.picket.>", "$JS.API.>", "_INBOX.>"]},
+        sub={"allow": ["picket.nodes.>", "_INBOX.>"]})
+    nats.kill()
+    nats.start_one(0, password=None, flags=["-c", config])
+    nats.url = f"nats://127.0.0.1:{nats.ports[0]}"
+    a, b = (Node(tmp_path, name, nats) for name in "ab")
+    for node in [a, b]:
+        node.settings["nats"]["credentials"] = credentials
+    with a, b:
+        a.join().client.report(RAIDER, time=1)
+        a.client.ok("zone.set", world="w", zone={"id": "A", "ring": 1})
+        b.join().client.report(RAIDER, time=2)
+        wait_until(lambda: not a.is_online())
+        a.wait_until_relayed()
+        b.wait_until_relayed()
+        alarms = watch(nats, "--credentials", credentials, "--json", "--after", "0", "--type", "alarm")
+    assert sorted(event["node"] for event in alarms) == ["a", "b"]
+    assert "Violation" not in (nats.folder / "0.log").read_text()
+    assert run("watch", "--nats", nats.url).returncode == 1

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 from daemon import FACTIONS, INSIDE, OUTSIDE, PICKET, SQUARE, code, wait_until
 from nats import Nats
-from node import Node
+from node import Node, open_alarms
 
 BASE = {"id": "base", "owner": "red", "circle": {"center": [900, 900], "radius": 50}}
 ZONES = {"factions": FACTIONS, "zones": [SQUARE, BASE]}
@@ -126,4 +126,5 @@ def test_nothing_is_missed_whatever_dies(tmp_path):
         print(f"{len(journals)} events in the journals, {len(stream)} messages in the stream")
         assert len(journals) > 2000
         assert by_identity(stream) == by_identity(journals)
+        assert open_alarms(stream) == {(world, "A") for world in WORLDS} | {(WORLDS[0], "base")}
         wait_until(lambda: by_identity(watched()).keys() == by_identity(journals).keys())
