@@ -1,18 +1,19 @@
 // The open alarms, with how long and who. Their number is in the tab's title too.
 import {daemonNow} from './api.js';
 import {byId, make, setText, showList, steerByArrows, throttled} from './dom.js';
-import {MARKS, counted, duration, nameOf, who} from './format.js';
+import {MARKS, counted, duration, joined, nameOf, who} from './format.js';
 import {badge, row} from './rows.js';
 
 const LISTED_MAX = 200;
 const NAMED_MAX = 8;
 
-function intrudersOf({intruders}) {
-  if (!intruders.length) return 'Intruders gone, about to clear';
-  if (intruders.length === 1) return who(intruders[0]);
+function intrudersOf({intruders}, isAbridged) {
+  if (!intruders.length) return isAbridged ? 'Intruders not listed' : 'Intruders gone; clears after its hold';
+  if (intruders.length === 1 && !isAbridged) return who(intruders[0]);
+  const count = `${isAbridged ? 'At least ' : ''}${counted(intruders.length, 'intruder')}`;
   const factions = [...new Set(intruders.map(each => each.faction || 'no faction'))].sort().join(', ');
   const names = intruders.slice(0, NAMED_MAX).map(each => nameOf(each.entity, each.label)).join(', ');
-  return `${intruders.length} intruders (${factions}): ${names}${intruders.length > NAMED_MAX ? ', …' : ''}`;
+  return `${count} (${factions}): ${names}${intruders.length > NAMED_MAX ? ', …' : ''}`;
 }
 
 function build(alarm, world, view) {
@@ -32,15 +33,18 @@ function show(world, view) {
   showList(list, alarms, keyOf, alarm => build(alarm, world, view));
   alarms.forEach((alarm, i) => {
     setText(list.children[i].querySelector('time'), alarm.since ? duration(daemonNow() - alarm.since) : '');
-    setText(list.children[i].querySelector('.detail'), intrudersOf(alarm));
+    const detail = list.children[i].querySelector('.detail');
+    detail.title = intrudersOf(alarm, world.isAbridged);
+    setText(detail, detail.title);
   });
-  setText(byId('alarm-count'), all.length ? `${all.length}` : '');
+  setText(byId('alarm-count'), all.length > LISTED_MAX ? `${all.length}, ${LISTED_MAX} listed` : `${all.length || ''}`);
   // "All clear" is only said when it is known.
   const isSure = world.isOnline && world.isStreaming;
   setText(byId('no-alarms'), isSure ? 'All clear' : 'Nothing is being watched');
   byId('no-alarms').hidden = all.length > 0;
-  const lead = all.length ? `${MARKS[all[0].status]} ${counted(all.length, 'alarm')} · ` : '';
-  document.title = `${lead}${world.name} · Picket`;
+  const lead = all.length && `${MARKS[all[0].status]} ${counted(all.length, 'alarm')}`;
+  const doubt = world.faults.size ? 'Out of date' : world.isOnline === false && 'Offline';
+  document.title = joined(doubt, lead, world.name, 'Picket');
 }
 
 /** @param {import('./world.js').World} world @param {import('./view.js').View} view */

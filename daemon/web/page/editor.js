@@ -5,11 +5,17 @@ import {Draft, asInFile, exactly} from './draft.js';
 import {DrawingTools, showHint} from './drawing_tools.js';
 import {Handles} from './handles.js';
 import {paintDraft, paintPreview} from './paint_draft.js';
-import {hideToast, toast} from './toast.js';
+import {hideToast, lastingToast, toast} from './toast.js';
 import {zoneOf} from './world.js';
 import {ZoneForm} from './zone_form.js';
 
 const CHECK_EVERY_MS = 120;
+const ADVICE = {
+  mouse: 'Drag a point, or a small dot to add one. Double-click a point to remove it.',
+  touch: 'Drag a point or a dot. Double-tap to remove.',
+};
+
+const isTouch = matchMedia('(pointer: coarse)');
 
 export class Editor {
   /**
@@ -66,7 +72,7 @@ export class Editor {
     byId('revert').hidden = draft.isNew || this.world.edited.get(id) !== 'changed';
     this.show();
     // A phone's keyboard would cover the shape.
-    if (!matchMedia('(pointer: coarse)').matches) this.form.focus(draft.isNew ? 'id' : 'owner');
+    if (!isTouch.matches) this.form.focus(draft.isNew ? 'id' : 'owner');
   }
 
   close() {
@@ -139,7 +145,7 @@ export class Editor {
     this.handles.show(shape);
     if (this.tools.sketch) return;
     const advice = this.handles.isCrowded ? 'Zoom in to move single points.' :
-      'Drag a point, or a small dot to add one. Double-click a point to remove it.';
+      ADVICE[isTouch.matches ? 'touch' : 'mouse'];
     showHint(shape && shape.polygon && advice);
   }
 
@@ -197,14 +203,14 @@ export class Editor {
     };
     const undoing = this.undoing(op, id);
     const undo = () => send(...undoing)
-      .then(() => toast('Undone.'), error => toast(`Not undone: ${explain(error)}.`, undo));
+      .then(() => toast('Undone.'), error => lastingToast(`Not undone: ${explain(error)}.`, undo));
     try {
       await send(op, zone);
     } catch (error) {
-      toast(`Not done: ${explain(error)}.`);
+      lastingToast(`Not done: ${explain(error)}.`);
       return;
     }
     this.close();
-    toast(`${verb} “${world.titleOf(id)}”.`, undo);
+    lastingToast(`${verb} “${world.titleOf(id)}”.`, undo);
   }
 }

@@ -6,7 +6,7 @@ import {paintGrid} from './paint_grid.js';
 import {paintLabels} from './paint_labels.js';
 import {paintAlarm, paintZone} from './paint_zones.js';
 import {reserveLooks, swatch} from './theme.js';
-import {toast} from './toast.js';
+import {lastingToast} from './toast.js';
 import {toLatLng, toPoint} from './view.js';
 import {boxOf} from './world.js';
 
@@ -113,7 +113,7 @@ export class Scene {
 
   async showBackground() {
     const bounds = this.world.background;
-    const fail = () => toast('The background image could not be loaded.');
+    const fail = () => lastingToast('The background image could not be loaded.');
     const url = bounds && await fetchBackground(this.world).catch(fail);
     if (this.image) URL.revokeObjectURL(this.image.remove().getElement().src);
     this.image = url && L.imageOverlay(url, bounds.map(toLatLng)).on('error', fail).addTo(this.view.map);

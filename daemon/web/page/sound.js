@@ -36,4 +36,10 @@ export function startSound(world) {
     chime('alarm');
   };
   world.on('event', (event, isNews) => isNews && chime(event.type));
+  // Someone who only listens would take a lost stream for peace.
+  let wasStreaming = false;
+  world.on('link', () => {
+    if (wasStreaming && !world.isStreaming) chime('offline');
+    wasStreaming = world.isStreaming;
+  });
 }

@@ -2,7 +2,7 @@
 import {Refusal} from './api.js';
 import {byId, make, setText, showList} from './dom.js';
 
-function bannersOf({faults, isOnline, reloadErrors}) {
+function bannersOf({faults, isOnline, isAbridged, reloadErrors}) {
   const errors = [...faults.values()];
   const refusal = errors.find(error => error instanceof Refusal);
   const banners = [];
@@ -15,6 +15,9 @@ function bannersOf({faults, isOnline, reloadErrors}) {
     });
   } else if (isOnline === false) {
     banners.push({title: 'World offline', text: 'Its game is not reporting, so no alarm can be raised.'});
+  }
+  if (isAbridged) {
+    banners.push({title: 'Too many to name', text: 'Every alarm is shown, but not every intruder is named or ringed.'});
   }
   if (reloadErrors.length) {
     banners.push({

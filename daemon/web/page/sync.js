@@ -5,6 +5,8 @@ import {followStream} from './stream.js';
 
 const ENTITIES_MS = 400;
 const STATE_MS = 1000;
+// An abridged state is tens of megabytes, and its alarms come by the stream anyway.
+const ABRIDGED_STATE_MS = 10000;
 const REVISION_MS = 3000;
 // How many events back the feed starts.
 const BACKLOG = 1000;
@@ -49,9 +51,10 @@ export class Sync {
     };
     while (!await this.attempt('start', begin)) await pause(REVISION_MS);
     this.listen(start);
-    this.repeat('entities', ENTITIES_MS, () => document.hidden || this.loadEntities());
-    this.repeat('state', STATE_MS, () => this.loadState().then(() => dateAlarms(world)));
-    this.repeat('worlds', REVISION_MS, async () => {
+    this.repeat('entities', () => ENTITIES_MS, () => document.hidden || this.loadEntities());
+    this.repeat('state', () => (world.isAbridged ? ABRIDGED_STATE_MS : STATE_MS),
+      () => this.loadState().then(() => dateAlarms(world)));
+    this.repeat('worlds', () => REVISION_MS, async () => {
       world.allWorlds = await listWorlds();
       world.tell('worlds');
       await this.refreshZones();
@@ -96,12 +99,12 @@ export class Sync {
   }
 
   // A slow answer lengthens the wait, so that a busy daemon is asked less.
-  async repeat(activity, everyMs, action) {
+  async repeat(activity, waitMs, action) {
     for (;;) {
       const began = performance.now();
       const isDone = await this.attempt(activity, action);
       const tookMs = Math.min(performance.now() - began, REVISION_MS);
-      await pause(isDone ? Math.max(everyMs, 2 * tookMs) : STATE_MS);
+      await pause(isDone ? Math.max(waitMs(), 2 * tookMs) : STATE_MS);
     }
   }
 

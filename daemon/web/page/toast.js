@@ -2,7 +2,6 @@
 import {byId, make} from './dom.js';
 
 const SHOWN_MS = 4000;
-const SHOWN_WITH_UNDO_MS = 20000;
 
 let timer = 0;
 
@@ -10,14 +9,27 @@ export function hideToast() {
   byId('toast').hidden = true;
 }
 
-/** @param {string} text @param {() => void} [undo] */
-export function toast(text, undo) {
+function show(text, ...buttons) {
+  clearTimeout(timer);
+  byId('toast').replaceChildren(make('span', {}, text), ...buttons.filter(Boolean));
+  byId('toast').hidden = false;
+}
+
+/** Goes by itself. @param {string} text */
+export function toast(text) {
+  show(text);
+  timer = setTimeout(hideToast, SHOWN_MS);
+}
+
+/**
+ * Stays until it is closed or replaced: a failure, or a chance to undo.
+ * @param {string} text @param {() => void} [undo]
+ */
+export function lastingToast(text, undo) {
   const onclick = () => {
     hideToast();
     undo();
   };
-  byId('toast').replaceChildren(make('span', {}, text), undo ? make('button', {onclick}, 'Undo') : '');
-  byId('toast').hidden = false;
-  clearTimeout(timer);
-  timer = setTimeout(hideToast, undo ? SHOWN_WITH_UNDO_MS : SHOWN_MS);
+  show(text, undo && make('button', {onclick}, 'Undo'),
+    make('button.close', {onclick: hideToast, ariaLabel: 'Close'}, '✕'));
 }

@@ -40,6 +40,8 @@ export class World {
     /** @type {Map<string, Alarm>} by zone id */
     this.alarms = new Map();
     this.alarmsSeq = 0;
+    // Whether the daemon had no room to name every intruder.
+    this.isAbridged = false;
     /** @type {Map<string, Entity>} */
     this.entities = new Map();
     this.entityTotal = 0;
@@ -103,6 +105,7 @@ export class World {
 
   /**
    * Events and replies to `state` overtake each other; whichever has the later `seq` decides.
+   * Only zones in alarm are read, and those are never left out of a reply.
    * @param {object} reply to `state`
    */
   takeState(reply) {
@@ -119,6 +122,7 @@ export class World {
       const alarm = Object.assign(old || {zone, episode}, {intruders: present.filter(each => each.intruder)});
       if (isCurrent) this.alarms.set(zone, Object.assign(alarm, {status}));
     }
+    this.isAbridged = Boolean(reply.abridged);
     this.reloadErrors = reply.reload_errors || [];
     this.tell('alarms');
     this.tell('link');

@@ -5,7 +5,7 @@ import {amount, joined} from './format.js';
 import {row} from './rows.js';
 import {formOf} from './shapes.js';
 import {swatch} from './theme.js';
-import {toast} from './toast.js';
+import {lastingToast, toast} from './toast.js';
 
 const LISTED_MAX = 500;
 
@@ -41,7 +41,7 @@ async function copy(text, world) {
     toast('Copied the zones as a zone file.');
   } catch (_) {
     save(text, world);
-    toast('The browser does not allow copying here, so the file was downloaded.');
+    lastingToast('The browser does not allow copying here, so the file was downloaded.');
   }
 }
 
@@ -66,7 +66,7 @@ export function startZoneList(world, view, edit) {
   steerByArrows(byId('zone-list'));
 
   const exporting = use => () => call('zones.export', {world: world.name})
-    .then(({text}) => use(text, world), error => toast(`No zone file: ${explain(error)}.`));
+    .then(({text}) => use(text, world), error => lastingToast(`No zone file: ${explain(error)}.`));
   byId('copy').onclick = exporting(copy);
   byId('download').onclick = exporting(save);
 }

@@ -66,6 +66,16 @@ class Page:
         except AssertionError:
             pytest.fail(f"{selector} never showed {texts}, but {self.text(selector)!r}")
 
+    def was_told(self, text):
+        """A message may have gone from sight by the time that a slow test looks."""
+        wait_until(lambda: text in self.find("#toast").get_property("textContent"))
+
+    def listen(self):
+        """Turns the sound on. From then on `notes` has the pitch of each note played."""
+        self.run("window.notes = []; OscillatorNode.prototype.stop = () => {};"
+                 "OscillatorNode.prototype.start = function () { notes.push(this.frequency.value); }")
+        self.click("#sound")
+
     def click(self, selector):
         def clicked():
             try:
@@ -90,6 +100,13 @@ class Page:
         for x, y in pixels:
             mouse.move_to_element_with_offset(self.find("#map"), x, y).click()
         mouse.perform()
+
+    def double_click(self, place):
+        """The browser is told that it is one, so the time between the clicks does not matter."""
+        for count in (1, 2):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.browser.execute_cdp_cmd("Input.dispatchMouseEvent",
+                                             {"type": kind, "button": "left", "clickCount": count, **place})
 
     def ground_at(self, x, y):
         self.mouse().move_to_element_with_offset(self.find("#map"), x, y).perform()

@@ -57,7 +57,8 @@ def processor_seconds(browser):
 
 
 def test_a_crowd_is_drawn_whole(page, tmp_path):
-    with Daemon(tmp_path, {"factions": FACTIONS, "zones": [zone(i) for i in range(ZONE_COUNT)]}) as daemon:
+    zones = {"timeout": 0, "factions": FACTIONS, "zones": [zone(i) for i in range(ZONE_COUNT)]}
+    with Daemon(tmp_path, zones, {"offline_after": 3600}) as daemon:
         stop = threading.Event()
         game = threading.Thread(target=march, args=(daemon.connect(), stop))
         game.start()

@@ -8,7 +8,7 @@ from selenium.webdriver.common.keys import Keys
 
 @pytest.fixture
 def game(tmp_path, page):
-    with Daemon(tmp_path, {**ZONES, "defaults": {"hold": 5}}, {"offline_after": 3600}) as daemon:
+    with Daemon(tmp_path, {**ZONES, "timeout": 0, "defaults": {"hold": 5}}, {"offline_after": 3600}) as daemon:
         client = daemon.connect()
         client.report()
         page.open(daemon)
@@ -33,6 +33,11 @@ def edit_first(page):
 
 def handle(page, name):
     return page.find(f".handle[title='{name}']")
+
+
+def centre_of(page, name):
+    box = handle(page, name).rect
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
 
 def drag(page, name, x, y):
@@ -70,7 +75,7 @@ def test_points_are_dragged_added_and_removed_with_errors_and_undo(page, game):
     wait_until(lambda: page.text("#errors") == "")
 
     drag(page, "add after point 1", 0, 40)
-    page.mouse().double_click(handle(page, "point 5")).perform()
+    page.double_click(centre_of(page, "point 5"))
     page.fill("ring", "1,5")
     page.sees("#errors", "1,5")
     page.fill("ring", "")
@@ -85,6 +90,22 @@ def test_points_are_dragged_added_and_removed_with_errors_and_undo(page, game):
     assert game.ok("zones", world="w")["edited"] == {}
 
 
+def test_the_band_is_shown_before_it_is_applied(page, game):
+    def band_reaches(x):
+        return page.run("const c = document.getElementById('draft-layer');"
+                        "return c.getContext('2d').getImageData(c.width / 2 + arguments[0], c.height / 2 + 9, 1, 1)"
+                        ".data[3] > 0", x)
+
+    edit_first(page)
+    # The zone is in the middle of the map. Its band ends at x = 150, and will end at 200.
+    assert 160 < page.ground_at(260, 0)[0] < 190
+    wait_until(lambda: band_reaches(150))
+    assert not band_reaches(260)
+    page.fill("ring", "100")
+    wait_until(lambda: band_reaches(260))
+    assert zones(game)["A"]["ring"] == 50
+
+
 def test_emptied_fields_are_unset(page, game):
     game.ok("zone.set", world="w", zone={"id": "A", "name": "Old", "height": {"min": 1}, "kinds": ["tank"]})
     page.sees("#zone-count", "1 edited")
@@ -95,7 +116,7 @@ def test_emptied_fields_are_unset(page, game):
     apply(page)
     assert zones(game) == {"A": {"id": "A", "polygon": SQUARE["polygon"], "ring": 50, "kinds": ["tank"]}}
     page.click("#toast button")
-    page.sees("#toast", "Undone")
+    page.was_told("Undone")
     assert zones(game) == before
 
 
@@ -106,11 +127,11 @@ def test_a_delete_is_undone(page, game):
     page.sees("#zone-list", "deleted")
     assert zones(game) == {}
     page.click("#toast button")
-    page.sees("#toast", "Undone")
+    page.was_told("Undone")
     assert zones(game) == before
 
 
-def test_a_rectangle_is_turned_and_the_result_downloaded(page, game, tmp_path):
+def test_a_rectangle_is_turned_and_the_result_downloaded_and_copied(page, game, tmp_path):
     page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
     (left, top), (right, bottom) = page.ground_at(-100, -40), page.ground_at(100, 40)
     page.click("#draw-rectangle")
@@ -124,7 +145,13 @@ def test_a_rectangle_is_turned_and_the_result_downloaded(page, game, tmp_path):
     page.click("#zones-tab")
     page.click("#download")
     wait_until((tmp_path / "w-zones.yaml").exists)
-    assert yaml.safe_load((tmp_path / "w-zones.yaml").read_text())["zones"] == list(zones(game).values())
+    text = wait_until((tmp_path / "w-zones.yaml").read_text)
+    assert yaml.safe_load(text)["zones"] == list(zones(game).values())
+    page.browser.execute_cdp_cmd("Browser.grantPermissions",
+                                 {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]})
+    page.click("#copy")
+    page.was_told("Copied")
+    assert page.run("return navigator.clipboard.readText()") == text
 
 
 def test_a_circle_is_drawn_by_keyboard_alone(page, game):
@@ -158,8 +185,7 @@ def test_a_point_is_dragged_by_touch(page, game):
     page.emulate(390, 800, is_phone=True)
     page.browser.refresh()
     edit_first(page)
-    box = handle(page, "point 3").rect
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    x, y = centre_of(page, "point 3").values()
     for kind, shift in (("touchStart", 0), ("touchMove", 20), ("touchMove", 40), ("touchEnd", None)):
         fingers = [] if shift is None else [{"x": x + shift, "y": y}]
         page.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})

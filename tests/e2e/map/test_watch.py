@@ -1,12 +1,16 @@
 """Watching a world in a real browser."""
 
+import re
 import shutil
 
 import pytest
-from daemon import INSIDE, OUTSIDE, RING, SQUARE, ZONES, Daemon, wait_until
+from daemon import FACTIONS, INSIDE, OUTSIDE, RING, SQUARE, Daemon, wait_until
 from selenium.webdriver.common.keys import Keys
 
+# Nothing ends by itself, however slowly a test runs.
 STEADY = {"offline_after": 3600}
+ZONES = {"timeout": 0, "factions": FACTIONS, "zones": [SQUARE]}
+BREACH_HZ, OFFLINE_HZ = 988, 440
 CAMP = {"id": "hidden-camp", "owner": "red", "ring": 20, "circle": {"center": [300, 50], "radius": 60}}
 ADMIN, BLUE, SENDER = "ädmin" * 4, "blue" * 4, "send" * 4
 TOKENS = [{"name": "admin", "secret": ADMIN, "can": ["admin"]}, {"name": "game", "secret": SENDER, "can": ["send"]},
@@ -15,7 +19,7 @@ TOKENS = [{"name": "admin", "secret": ADMIN, "can": ["admin"]}, {"name": "game",
 
 @pytest.fixture
 def daemon(tmp_path):
-    with Daemon(tmp_path, {**ZONES, "max_speed": 0}, STEADY) as started:
+    with Daemon(tmp_path, ZONES, STEADY) as started:
         yield started
 
 
@@ -24,28 +28,32 @@ def feed(page):
     return page.run("return [...document.querySelectorAll('#event-list .badge')].map(b => b.classList[1])")[::-1]
 
 
+def shows_how_long(page):
+    wait_until(lambda: re.fullmatch(r"\d:\d\d", page.text("#alarm-list time")))
+
+
 def test_an_approach_shows_as_an_alarm_then_a_breach(page, daemon):
     game = daemon.connect()
     game.report(["raider", "red", *OUTSIDE])
     page.open(daemon, query="")
     page.sees("#alarms", "All clear")
     assert page.painted("alarms", "alarm") == 0
-    page.run("window.notes = 0; OscillatorNode.prototype.start = () => notes++;"
-             "OscillatorNode.prototype.stop = () => {}")
-    page.click("#sound")
-    sample = page.run("return notes")
+    page.listen()
 
     game.report(["raider", "red", *RING, {"label": "Raider One"}])
-    page.sees("#alarm-list", "ALARM", "Raider One (red)", "0:0")
+    page.sees("#alarm-list", "ALARM", "Raider One (red)")
+    shows_how_long(page)
     wait_until(lambda: page.painted("alarms", "alarm") and page.painted("entities", "faction-1"))
     assert "1 alarm" in page.browser.title
     game.report(["raider", "red", *INSIDE])
     page.sees("#alarm-list", "BREACH")
-    wait_until(lambda: page.painted("alarms", "breach") and page.run("return notes") >= sample + 4)
+    wait_until(lambda: page.painted("alarms", "breach") and BREACH_HZ in page.run("return notes"))
     game.report(["raider", "red", *OUTSIDE])
     page.sees("#alarms", "All clear")
     wait_until(lambda: feed(page) == ["online", "enter", "alarm", "enter", "breach", "exit", "clear"])
 
+    page.click("#event-kinds option[value=alarms]")
+    assert feed(page) == ["online", "alarm", "breach", "clear"]
     page.find("#event-search").send_keys("breach")
     assert feed(page) == ["breach"]
     page.click("#event-list .row")
@@ -55,12 +63,15 @@ def test_an_approach_shows_as_an_alarm_then_a_breach(page, daemon):
 def test_a_restart_is_survived_without_holes(page, daemon):
     daemon.connect().report(["raider", "red", *RING])
     page.open(daemon)
-    page.sees("#alarm-list", "ALARM", "0:0")
+    page.sees("#alarm-list", "ALARM")
+    shows_how_long(page)
+    page.listen()
     daemon.kill()
     page.sees("#banners", "Connection lost")
+    wait_until(lambda: page.browser.title.startswith("Out of date") and OFFLINE_HZ in page.run("return notes"))
 
     # These happen while the page has no way to hear of them.
-    with Daemon(daemon.folder, {**ZONES, "max_speed": 0}, {**STEADY, "http": "off"}) as unseen:
+    with Daemon(daemon.folder, ZONES, {**STEADY, "http": "off"}) as unseen:
         for place in (INSIDE, OUTSIDE, RING):
             unseen.connect().report(["raider", "red", *place])
     daemon.start()
@@ -89,11 +100,26 @@ def test_silence_and_a_failed_reload_are_shown(page, daemon):
     daemon.connect().ok("reload")
     page.sees("#banners", "World offline")
     page.sees("#alarms", "Nothing is being watched")
+    assert page.browser.title == "Offline · w · Picket"
+
+
+def test_an_abridged_state_loses_no_alarm_and_says_nobody_has_gone(page, tmp_path):
+    long, zone_count = "x" * 120, 40
+    zones = [{**SQUARE, "id": f"zone-{i}"} for i in range(zone_count)]
+    with Daemon(tmp_path, {**ZONES, "factions": {"*": {"others": "enemy"}}, "zones": zones}, STEADY) as daemon:
+        game = daemon.connect()
+        game.report(*([f"{long}{i}", long, *INSIDE, {"label": long}] for i in range(2000)))
+        page.open(daemon)
+        page.sees("#banners", "Too many to name")
+        page.sees("#alarm-count", str(zone_count))
+        details = page.run("return [...document.querySelectorAll('#alarm-list .detail')].map(e => e.textContent)")
+        assert "Intruders not listed" in details
+        assert all(text.startswith(("At least", "Intruders not listed")) for text in details)
 
 
 def test_a_name_full_of_markup_stays_text(page, tmp_path):
     markup = "<img src=x onerror=alert(1)><b>\"'&amp;,"
-    zones = {"factions": {"*": {"others": "enemy"}},
+    zones = {"timeout": 0, "factions": {"*": {"others": "enemy"}},
              "zones": [{**SQUARE, "id": f"i{markup}", "name": f"n{markup}", "owner": f"o{markup}"}]}
     with Daemon(tmp_path, zones, STEADY) as daemon:
         daemon.connect().report([f"e{markup}", f"f{markup}", *INSIDE, {"label": f"l{markup}", "kind": markup}],
@@ -112,6 +138,11 @@ def test_a_name_full_of_markup_stays_text(page, tmp_path):
         page.sees("#errors", "<b>")
         assert page.run("return document.querySelectorAll('b, img:not(h1 img)').length") == 0
         page.click("#cancel")
+
+        # Were a name ever to become markup, the policy would still keep it from running.
+        page.run("document.body.insertAdjacentHTML('beforeend', '<img src=x onerror=\"window.ran = true\">')")
+        assert "Content Security Policy" in wait_until(page.faults)[0]
+        assert page.run("return window.ran") is None
 
 
 def test_a_token_bounded_to_one_owner_sees_nothing_of_another(page, tmp_path):
