@@ -17,6 +17,7 @@ const CROWD_FROM = 600;
 const ALL_NAMED_MAX = 12;
 const NAMES_MAX = 24;
 const SPRITE_PIXELS = 22;
+const RING_CELL_PIXELS = 5;
 const CORNERS = {
   diamond: [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
   square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
@@ -25,10 +26,10 @@ const CORNERS = {
 
 const sprites = new Map();
 
-function spriteOf({tint, shape}, radius, isIntruder) {
-  const key = `${colour(tint)}${shape}${radius}${isIntruder}${devicePixelRatio}`;
+function spriteOf({tint, shape}, radius, hasRing) {
+  const key = `${colour(tint)}${shape}${radius}${hasRing}${devicePixelRatio}`;
   if (sprites.has(key)) return sprites.get(key);
-  const size = Math.ceil((isIntruder ? SPRITE_PIXELS : 3 * radius + 2) * devicePixelRatio);
+  const size = Math.ceil((hasRing ? SPRITE_PIXELS : 3 * radius + 2) * devicePixelRatio);
   const sprite = new OffscreenCanvas(size, size);
   const pen = sprite.getContext('2d');
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, size / 2, size / 2);
@@ -39,7 +40,7 @@ function spriteOf({tint, shape}, radius, isIntruder) {
   pen.lineJoin = 'round';
   pen.stroke();
   pen.fill();
-  if (isIntruder) {
+  if (hasRing) {
     Object.assign(pen, {strokeStyle: colour('text'), lineWidth: 1.25});
     pen.beginPath();
     pen.arc(0, 0, 2 * radius + 0.5, 0, 2 * Math.PI);
@@ -77,8 +78,8 @@ function paintTrails(context, frame, shown, now) {
 }
 
 function paintSprites(context, shown, radius) {
-  for (const {track, x, y, isIntruder} of shown) {
-    const {image, half} = spriteOf(lookOf(track.entity.faction), radius, isIntruder);
+  for (const {track, x, y, hasRing} of shown) {
+    const {image, half} = spriteOf(lookOf(track.entity.faction), radius, hasRing);
     context.drawImage(image, x - half, y - half, 2 * half, 2 * half);
   }
 }
@@ -95,6 +96,17 @@ function paintSpecks(context, shown) {
     context.fillStyle = colour(tint);
     group.forEach(({x, y}) => context.fillRect(Math.round(x) - 2, Math.round(y) - 2, 4, 4));
   });
+}
+
+// Rings piled on one another make a blot, so intruders that stand together share one.
+function shareRings(intruders) {
+  const cells = new Set();
+  const cellOf = (x, y) => `${Math.floor(x / RING_CELL_PIXELS)} ${Math.floor(y / RING_CELL_PIXELS)}`;
+  const steps = [-RING_CELL_PIXELS, 0, RING_CELL_PIXELS];
+  for (const each of intruders) {
+    each.hasRing = !cells.has(cellOf(each.x, each.y));
+    if (each.hasRing) steps.forEach(dx => steps.forEach(dy => cells.add(cellOf(each.x + dx, each.y + dy))));
+  }
 }
 
 function paintNames(context, shown, taken) {
@@ -144,17 +156,19 @@ export class EntityPainter {
     for (const track of this.tracks.values()) {
       const [x, y] = frame.toScreen(positionAt(track, now));
       if (x > -10 && y > -10 && x < frame.width + 10 && y < frame.height + 10) {
-        shown.push({track, x, y, isIntruder: intruders.has(track.entity.id)});
+        shown.push({track, x, y, isIntruder: intruders.has(track.entity.id), hasRing: false});
       }
     }
     const isCrowd = shown.length > CROWD_FROM;
-    const ringed = shown.filter(each => each.isIntruder);
-    const others = shown.filter(each => !each.isIntruder);
+    const intruding = shown.filter(each => each.isIntruder);
+    shareRings(intruding);
+    const ringed = shown.filter(each => each.hasRing);
+    const others = shown.filter(each => !each.hasRing);
     const radius = shown.length <= LARGE_MAX ? 4 : 3;
     if (shown.length <= TRAILED_MAX) paintTrails(context, frame, shown, now);
     if (isCrowd) paintSpecks(context, others);
     paintSprites(context, isCrowd ? ringed : [...others, ...ringed], radius);
-    const named = shown.length <= ALL_NAMED_MAX ? shown : ringed;
+    const named = shown.length <= ALL_NAMED_MAX ? shown : intruding;
     if (!isCrowd && named.length <= NAMES_MAX) paintNames(context, named, [...labels]);
     return shown.some(({track}) => now - track.began < track.glideMs);
   }

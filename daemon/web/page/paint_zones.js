@@ -12,7 +12,8 @@ const thinned = new WeakMap();
 
 // Leaves out points that the eye could not tell apart, which is most of a distant circle.
 function thin(zone, scale) {
-  const tolerance = 2 ** Math.floor(Math.log2(0.4 / scale));
+  const isLarge = (zone.box[1][0] - zone.box[0][0]) * scale > 2 * HALO_PIXELS;
+  const tolerance = 2 ** Math.floor(Math.log2((isLarge ? 0.12 : 0.4) / scale));
   if (!thinned.has(zone) || thinned.get(zone).tolerance !== tolerance) {
     const ringsOf = parts => parts.flat().map(ring => L.LineUtil.simplify(ring.map(([x, y]) => ({x, y})),
       tolerance));

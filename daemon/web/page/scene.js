@@ -3,7 +3,7 @@ import {request} from './api.js';
 import {byId, make, setText, showList, throttled} from './dom.js';
 import {EntityPainter} from './paint_entities.js';
 import {paintGrid} from './paint_grid.js';
-import {paintLabels} from './paint_labels.js';
+import {paintLabel, placeLabels} from './paint_labels.js';
 import {paintAlarm, paintZone} from './paint_zones.js';
 import {reserveLooks, swatch} from './theme.js';
 import {lastingToast} from './toast.js';
@@ -49,10 +49,9 @@ export class Scene {
     const redrawAlarms = view.addLayer('alarms', (context, frame) => this.paintAlarms(context, frame));
     this.redrawEntities =
       view.addLayer('entities', (context, frame) => entities.paint(context, frame, this.intruders, this.labels));
-    const redrawLabels = view.addLayer('labels', (context, frame) => {
-      this.labels = paintLabels(context, frame, this.zonesIn(frame), world.alarms, controlBoxes());
-    });
-    this.redrawAlarms = () => [redrawAlarms, redrawLabels].forEach(redraw => redraw());
+    const redrawFlags = view.addLayer('flags',
+      context => this.labels.filter(label => label.status).forEach(label => paintLabel(context, label)));
+    this.redrawAlarms = () => [redrawAlarms, redrawFlags].forEach(redraw => redraw());
     this.redrawZones = () => [redrawGround, this.redrawAlarms].forEach(redraw => redraw());
 
     world.on('zones', () => {
@@ -68,6 +67,7 @@ export class Scene {
     });
     world.on('background', () => this.showBackground());
     view.map.on('mousemove', ({latlng}) => setText(byId('pointer'), view.rounded(toPoint(latlng)).join(', ')));
+    view.map.on('mouseout', () => setText(byId('pointer'), ''));
     byId('zoom-fit').onclick = () => this.showAll();
   }
 
@@ -100,6 +100,9 @@ export class Scene {
       const zone = this.world.zones.get(id);
       if (zone && frame.shows(zone.box)) paintAlarm(context, frame, zone, status);
     }
+    // Names go under the entities, and flags over them.
+    this.labels = placeLabels(context, frame, this.zonesIn(frame), this.world.alarms, controlBoxes());
+    this.labels.filter(label => !label.status).forEach(label => paintLabel(context, label));
   }
 
   followAlarms() {
