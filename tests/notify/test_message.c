@@ -83,7 +83,9 @@ static const struct {
     {EVENT_CLEAR, REASON_EDIT, "the zone was removed"},
     {EVENT_CLEAR, REASON_RESET, "the world was reset"},
     {EVENT_CLEAR, REASON_TIMEOUT, "**Alarm closed** at **Airfield** (US): timeout"},
+    {EVENT_CLEAR, REASON_HANDOVER, "intruders may still be there"},
     {EVENT_OFFLINE, REASON_NONE, "**Contact lost**: the game went silent"},
+    {EVENT_OFFLINE, REASON_HANDOVER, "now reports to another node"},
 };
 
 START_TEST(only_quiet_is_all_clear)

@@ -34,11 +34,12 @@ export const who = ({entity, label, faction}) => nameOf(entity, label) + (factio
 
 const CLEAR_REASONS = {
   quiet: 'No intruders left', edit: 'The zone was closed', reset: 'The world was reset',
-  offline: 'The world went offline',
+  offline: 'The world went offline', handover: 'Another node watches it now',
 };
 const CONFIG_TITLES = {
   'reload': 'Zone file reloaded', 'reload_failed': 'Reload failed', 'zone.set': 'Zone edited',
   'zone.delete': 'Zone deleted', 'relation.set': 'Relation changed', 'reset': 'Edits dropped',
+  'sync': 'Edited at another node',
 };
 
 function movement({type, from, to, relation}) {
@@ -72,7 +73,7 @@ export function describe(event, world) {
     case 'online':
       return ['The game began reporting', ''];
     case 'offline':
-      return ['The game stopped reporting', ''];
+      return [event.reason === 'handover' ? 'The game moved to another node' : 'The game stopped reporting', ''];
     case 'config':
       return [CONFIG_TITLES[event.action] || event.action, configDetail(event)];
     case 'gap':
