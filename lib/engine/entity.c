@@ -1,7 +1,10 @@
 #include "lib/engine/entity.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
+#include "lib/engine/level.h"
 #include "lib/engine/persist.h"
 #include "lib/engine/presence.h"
 
@@ -64,6 +67,22 @@ void entity_move(struct world *world, struct entity *entity, const struct row *r
     entity->reported = world->time;
     world->engine->entity_count += entity->is_new;
     entity->is_new = entity->is_restored = false;
+}
+
+/* The ball stops short of the range of coordinates, so that a row within it needs no check. It
+ * gives up what its centre moves in becoming float, and must still hold the entity. */
+void entity_anchor(struct entity *entity, double clearance)
+{
+    double rounding = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        double room = COORDINATE_MAX - fabs(entity->pos[axis]);
+        clearance = room < clearance ? room : clearance;
+        entity->anchor[axis] = (float)entity->pos[axis];
+        rounding += fabs(entity->pos[axis] - entity->anchor[axis]);
+    }
+    double radius = clearance - rounding - LEVEL_SLACK;
+    bool is_usable = radius > 2 * rounding && !entity->is_restored;
+    entity->clearance_squared = is_usable ? (float)(radius * radius * (1 - FLT_EPSILON)) : -1;
 }
 
 void entity_mark_unsaved(struct world *world, struct entity *entity)

@@ -22,6 +22,9 @@ void entity_update(struct world *world, struct entity *entity, const struct row 
 /* Takes only its position. */
 void entity_move(struct world *world, struct entity *entity, const struct row *row);
 
+/* Notes that no boundary lies within `clearance` of where it is. Negative is not known. */
+void entity_anchor(struct entity *entity, double clearance);
+
 /* Notes that what the journal holds of it is out of date. */
 void entity_mark_unsaved(struct world *world, struct entity *entity);
 

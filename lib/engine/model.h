@@ -15,17 +15,18 @@ struct entity {
     uint64_t number;   /* its id, where `has_number`: spares turning each row's id into digits */
     struct name *faction, *kind, *label;
     uint32_t step; /* the last of the world's steps that had a valid row for it */
-    bool has_number, has_height;
-    bool is_new;        /* has no position yet */
-    bool is_restored;   /* its position is from before a restart, so no path starts there */
-    bool is_teleported; /* listed as such in this batch */
-    bool is_spared;     /* has a bad row in this batch */
-    bool is_unsaved;
     uint8_t id_size;
+    bool has_number, has_height;
+    bool is_new : 1;        /* has no position yet */
+    bool is_restored : 1;   /* its position is from before a restart, so no path starts there */
+    bool is_teleported : 1; /* listed as such in this batch */
+    bool is_spared : 1;     /* has a bad row in this batch */
+    bool is_unsaved : 1;
     double pos[3], reported;
     /* No boundary that matters to it lies within the clearance of the anchor, so while it stays
-     * that close, no level can change and nothing can be crossed. Negative where not known. */
-    double anchor[3], clearance_squared;
+     * that close, no level can change and nothing can be crossed. Where it is negative, neither
+     * is known. */
+    float anchor[3], clearance_squared;
     struct link presences;
     char id[];
 };

@@ -168,7 +168,6 @@ static void read_entity(struct restorer *restorer)
     for (size_t axis = 0; axis < COUNT_OF(row.pos); axis++)
         in->failed |= !(fabs(row.pos[axis]) <= COORDINATE_MAX);
     entity_update(world, entity, &row);
-    memcpy(entity->anchor, entity->pos, sizeof entity->anchor);
     entity->is_restored = true;
     for (struct text id = read_name(restorer); id.size; id = read_name(restorer))
         read_presence(restorer, entity, id);

@@ -36,8 +36,9 @@ static bool is_reached(const struct revision *revision, const struct entity *ent
 {
     if (revision->is_everywhere)
         return true;
-    struct point at =
-        ground_of(entity->anchor, entity->has_height, revision->world->layout.file->context.up);
+    const double anchor[] = {entity->anchor[0], entity->anchor[1], entity->anchor[2]};
+    struct point at = ground_of(entity->clearance_squared < 0 ? entity->pos : anchor,
+                                entity->has_height, revision->world->layout.file->context.up);
     struct box box = revision->region;
     double x = fmax(0, fmax(box.min.x - at.x, at.x - box.max.x));
     double y = fmax(0, fmax(box.min.y - at.y, at.y - box.max.y));

@@ -4,6 +4,7 @@
 
 #include "lib/engine/entity.h"
 #include "lib/engine/level.h"
+#include "lib/geom/segment.h"
 
 enum {
     GROUP_LOOKS = 256,
@@ -67,24 +68,19 @@ static void trace_path(const struct world *world, struct look *look)
     const struct entity *entity = look->move->entity;
     const struct row *row = look->move->row;
     struct path *path = &look->path;
-    path->from = path->to = ground_of(entity->pos, entity->has_height, file->context.up);
-    path->from_height = path->to_height =
-        height_of(entity->pos, entity->has_height, file->context.up);
+    enum up up = file->context.up;
+    struct point from = ground_of(entity->pos, entity->has_height, up);
+    struct point to = row ? ground_of(row->pos, row->has_height, up) : from;
+    path->from_height = height_of(entity->pos, entity->has_height, up);
+    path->to_height = row ? height_of(row->pos, row->has_height, up) : path->from_height;
     path->length = 0;
     path->is_walked = false;
-    look->reason = REASON_EDIT;
-    if (!row)
-        return;
-
-    path->to = ground_of(row->pos, row->has_height, file->context.up);
-    path->to_height = height_of(row->pos, row->has_height, file->context.up);
-    look->reason = entity->is_new          ? REASON_APPEARED
+    look->reason = !row                    ? REASON_EDIT
+                   : entity->is_new        ? REASON_APPEARED
                    : entity->is_teleported ? REASON_TELEPORTED
                                            : REASON_MOVED;
     if (look->reason == REASON_MOVED && file->max_speed > 0 && !entity->is_restored) {
-        double dx = path->to.x - path->from.x;
-        double dy = path->to.y - path->from.y;
-        double length = sqrt(dx * dx + dy * dy);
+        double length = point_length(point_minus(to, from));
         double seconds = world->time - entity->reported;
         path->is_walked = length <= file->max_speed * (seconds > 1 ? seconds : 1);
         if (path->is_walked)
@@ -92,8 +88,8 @@ static void trace_path(const struct world *world, struct look *look)
         else
             look->reason = REASON_TELEPORTED;
     }
-    if (!path->is_walked)
-        path->from = path->to;
+    path->from = path->is_walked ? from : to;
+    path->to = to;
 }
 
 static int compare_sightings(const void *a, const void *b)
@@ -218,18 +214,6 @@ static enum row_fault limit_passed(const struct engine *engine, const struct ent
     return ROW_VALID;
 }
 
-/* The clearance stops short of the range of coordinates, so that a row within it needs no check. */
-static void anchor(struct entity *entity, double clearance, bool is_known)
-{
-    for (size_t axis = 0; axis < 3; axis++) {
-        double room = COORDINATE_MAX - fabs(entity->pos[axis]);
-        clearance = room < clearance ? room : clearance;
-        entity->anchor[axis] = entity->pos[axis];
-    }
-    clearance = clearance > LEVEL_SLACK ? clearance - LEVEL_SLACK : 0;
-    entity->clearance_squared = is_known && !entity->is_restored ? clearance * clearance : -1;
-}
-
 static void conclude(struct world *world, struct survey *survey, struct look *look)
 {
     struct move *move = look->move;
@@ -260,7 +244,7 @@ static void conclude(struct world *world, struct survey *survey, struct look *lo
 
     if (row)
         (move->is_same ? entity_move : entity_update)(world, entity, row);
-    anchor(entity, clearance, !move->fault && look->clearance >= 0);
+    entity_anchor(entity, move->fault ? -1 : clearance);
     /* After an edit too: the position stored may not have this level in the zones as they are. */
     if (cause.new_terms && !list_is_empty(&entity->presences))
         entity_mark_unsaved(world, entity);
