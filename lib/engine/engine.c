@@ -74,8 +74,8 @@ const char *outcome_message(enum outcome outcome)
         [OUTCOME_STALE_TIME] = "`time` is below the world's clock; a new mission needs a new `run`",
         [OUTCOME_STALE_RUN] = "`run` is that of the mission before this one",
         [OUTCOME_TOO_MANY_WORLDS] = "over the daemon's limit of worlds online",
-        [OUTCOME_TOO_MANY_EDITS] = "over the limit of run-time edits; `reset` with `edits` frees a "
-                                   "world's",
+        [OUTCOME_TOO_MANY_EDITS] =
+            "over the limit of run-time edits; `reset` with `edits` drops them",
     };
     return messages[outcome];
 }

@@ -5,7 +5,7 @@
 #include "lib/engine/model.h"
 
 /* Its id; a map_key_fn. */
-struct text entity_key(const void *entity);
+struct text entity_key(const void *item);
 
 /* Adds an entity that `is_new`, as the one most recently reported. */
 struct entity *entity_new(struct world *world, struct text id);
