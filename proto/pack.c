@@ -24,8 +24,11 @@ void pack_value(struct buffer *out, const struct value *value)
         pack_text(out, value_text(value));
         break;
     case VALUE_BYTES:
-        if (!value->is_packed)
-            pack_raw_bin(out, value->count);
+        if (value->is_packed) {
+            buffer_append_text(out, *value->packed);
+            break;
+        }
+        pack_raw_bin(out, value->count);
         buffer_append(out, value->data, value->count);
         break;
     case VALUE_LIST:

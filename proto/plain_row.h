@@ -1,6 +1,5 @@
 /* Reading one msgpack row that is valid and encoded as libraries usually do it. Anything else is
- * left to msgpack-c's parser, which is several times slower. It is all inline, so that a caller
- * that only checks rows does not pay for storing them. */
+ * left to msgpack-c's parser, which is several times slower. */
 #ifndef PROTO_PLAIN_ROW_H
 #define PROTO_PLAIN_ROW_H
 

@@ -5,18 +5,11 @@
 #include "proto/request.h"
 #include "proto/rows.h"
 
-static struct row *take_rows(size_t count, struct arena *arena, struct batch *batch,
-                             struct refusal *refusal)
+static bool fits_batch(size_t count, struct refusal *refusal)
 {
-    if (count > BATCH_ROWS_MAX) {
-        refuse(refusal, CODE_TOO_LARGE, "%zu rows are over the limit of %d a batch", count,
-               BATCH_ROWS_MAX);
-        return NULL;
-    }
-    struct row *rows = arena_take(arena, count, sizeof *rows);
-    batch->rows = rows;
-    batch->row_count = count;
-    return rows;
+    return count <= BATCH_ROWS_MAX ||
+           refuse(refusal, CODE_TOO_LARGE, "%zu rows are over the limit of %d a batch", count,
+                  BATCH_ROWS_MAX);
 }
 
 static bool read_rows(const struct value *entities, struct arena *arena, struct batch *batch,
@@ -25,10 +18,11 @@ static bool read_rows(const struct value *entities, struct arena *arena, struct 
     size_t count = 0;
     if (!rows_count(entities, &count))
         return refuse(refusal, CODE_BAD_REQUEST, "entities must be a list of rows");
-    struct row *rows = take_rows(count, arena, batch, refusal);
-    if (rows)
-        rows_read(entities, arena, rows);
-    return rows != NULL;
+    if (!fits_batch(count, refusal))
+        return false;
+    batch->rows = rows_read(entities, arena);
+    batch->row_count = count;
+    return true;
 }
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are read in place");
@@ -70,9 +64,11 @@ static bool read_columns(const struct value *columns, struct arena *arena, struc
     const struct value *factions = value_find(columns, "factions");
     if (value_is_given(factions) && factions->type != VALUE_LIST)
         return refuse(refusal, CODE_BAD_REQUEST, "columns.factions must be a list");
-    struct row *rows = take_rows(count, arena, batch, refusal);
-    if (!rows)
+    if (!fits_batch(count, refusal))
         return false;
+    struct row *rows = arena_take(arena, count, sizeof *rows);
+    batch->rows = rows;
+    batch->row_count = count;
 
     /* A row for each faction to start from, and one more for an index past them. */
     size_t named = value_length(factions) > UINT16_MAX ? UINT16_MAX + 1 : value_length(factions);

@@ -1,5 +1,6 @@
 #include "proto/rows.h"
 
+#include "lib/base/memory.h"
 #include "proto/plain_row.h"
 
 bool rows_read_name(const struct value *value, struct arena *arena, const char **data,
@@ -51,22 +52,37 @@ static enum row_fault read_row(const struct value *value, struct arena *arena, s
     return ROW_VALID;
 }
 
-/* Moves past the packed list at the front of `in`, if all of it is sound. */
-static enum unpack_result check_rows(struct unpacker *in)
+static void read_tree(const struct value *tree, struct arena *arena, struct row *row)
 {
-    size_t count = 0;
-    enum unpack_result result = unpack_heading(in, VALUE_LIST, &count);
-    for (size_t i = 0; i < count && result == UNPACK_OK; i++) {
-        struct row unused;
+    *row = (struct row){0};
+    row->fault = (uint8_t)read_row(tree, arena, row);
+}
+
+struct packed_rows {
+    struct text bytes;
+    size_t count;
+    struct row *rows; /* NULL if there are too many for a batch */
+};
+
+/* Reads the list at the front of `in`. Its heading is believed only as far as bytes follow it. */
+static enum unpack_result unpack_rows(struct unpacker *in, struct value *entities)
+{
+    struct packed_rows *packed = arena_take(in->arena, 1, sizeof *packed);
+    *packed = (struct packed_rows){.bytes = in->rest};
+    *entities = (struct value){.type = VALUE_BYTES, .is_packed = true, .packed = &packed->bytes};
+    enum unpack_result result = unpack_heading(in, VALUE_LIST, &packed->count);
+    if (result == UNPACK_OK && packed->count <= BATCH_ROWS_MAX && packed->count <= in->rest.size)
+        packed->rows = arena_take(in->arena, packed->count, sizeof *packed->rows);
+    struct row unkept;
+    for (size_t i = 0; i < packed->count && result == UNPACK_OK; i++) {
+        struct row *row = packed->rows ? &packed->rows[i] : &unkept;
+        size_t items = in->items_left >= PLAIN_ROW_ITEMS_MAX ? plain_row_read(&in->rest, row) : 0;
+        in->items_left -= items;
         struct value tree;
-        if (in->items_left >= PLAIN_ROW_ITEMS_MAX) {
-            size_t items = plain_row_read(&in->rest, &unused);
-            in->items_left -= items;
-            if (items)
-                continue;
-        }
-        result = unpack_next(in, 2, &tree);
+        if (!items && (result = unpack_next(in, 2, &tree)) == UNPACK_OK)
+            read_tree(&tree, in->arena, row);
     }
+    packed->bytes.size -= in->rest.size;
     return result;
 }
 
@@ -80,13 +96,9 @@ static enum unpack_result unpack_pairs(struct unpacker *in, struct value *map, b
         result = unpack_next(in, 1, &pair[0]);
         if (result != UNPACK_OK)
             break;
-        struct text start = in->rest;
-        if (text_equal(value_text(&pair[0]), TEXT("entities")) && unpack_is_next(in, VALUE_LIST)) {
-            result = check_rows(in);
-            pair[1] = (struct value){.type = VALUE_BYTES,
-                                     .is_packed = true,
-                                     .count = (uint32_t)(start.size - in->rest.size),
-                                     .data = start.data};
+        if (!*has_packed && text_equal(value_text(&pair[0]), TEXT("entities")) &&
+            unpack_is_next(in, VALUE_LIST)) {
+            result = unpack_rows(in, &pair[1]);
             *has_packed = true;
         } else {
             result = unpack_next(in, 1, &pair[1]);
@@ -114,41 +126,23 @@ enum unpack_result rows_unpack_request(struct text *bytes, struct arena *arena,
     return unpack_value(bytes, UNPACK_ITEMS_MAX, arena, request);
 }
 
-static struct unpacker open_packed(const struct value *entities, struct arena *arena, size_t *count)
+static const struct packed_rows *packed_of(const struct value *entities)
 {
-    struct unpacker in =
-        unpacker_of((struct text){entities->data, entities->count}, SIZE_MAX, arena);
-    unpack_heading(&in, VALUE_LIST, count);
-    return in;
+    return OWNER_OF(entities->packed, struct packed_rows, bytes);
 }
 
 bool rows_count(const struct value *entities, size_t *count)
 {
-    *count = value_length(entities);
-    if (entities->is_packed)
-        open_packed(entities, NULL, count);
+    *count = entities->is_packed ? packed_of(entities)->count : value_length(entities);
     return entities->is_packed || entities->type == VALUE_LIST;
 }
 
-static void read_tree(const struct value *tree, struct arena *arena, struct row *row)
+const struct row *rows_read(const struct value *entities, struct arena *arena)
 {
-    *row = (struct row){0};
-    row->fault = (uint8_t)read_row(tree, arena, row);
-}
-
-void rows_read(const struct value *entities, struct arena *arena, struct row *rows)
-{
-    for (size_t i = 0; i < value_length(entities); i++)
+    if (entities->is_packed)
+        return packed_of(entities)->rows;
+    struct row *rows = arena_take(arena, entities->count, sizeof *rows);
+    for (size_t i = 0; i < entities->count; i++)
         read_tree(&entities->items[i], arena, &rows[i]);
-    if (!entities->is_packed)
-        return;
-    size_t count = 0;
-    struct unpacker in = open_packed(entities, arena, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (!plain_row_read(&in.rest, &rows[i])) {
-            struct value tree = {0};
-            unpack_next(&in, 2, &tree);
-            read_tree(&tree, arena, &rows[i]);
-        }
-    }
+    return rows;
 }

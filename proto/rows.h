@@ -8,16 +8,17 @@
 #include "lib/engine/batch.h"
 #include "proto/unpack.h"
 
-/* unpack_value() for a request, within UNPACK_ITEMS_MAX. The `entities` of `positions` are checked
- * and then given as VALUE_BYTES that `is_packed`. */
+/* unpack_value() for a request, within UNPACK_ITEMS_MAX. The `entities` of `positions` are read as
+ * they are passed, and given as a value that `is_packed`. */
 enum unpack_result rows_unpack_request(struct text *bytes, struct arena *arena,
                                        struct value *request);
 
 /* How many rows `entities` has, in either form. Returns false if it is no list. */
 bool rows_count(const struct value *entities, size_t *count);
 
-/* Fills in that many rows, marking the bad ones. They borrow from `entities` and the arena. */
-void rows_read(const struct value *entities, struct arena *arena, struct row *rows);
+/* That many rows, which must be at most BATCH_ROWS_MAX, with the bad ones marked. They borrow from
+ * `entities` and the arena. */
+const struct row *rows_read(const struct value *entities, struct arena *arena);
 
 /* Reads a faction, kind or label, where nil has size 0. Returns false if it is no such name. */
 bool rows_read_name(const struct value *value, struct arena *arena, const char **data,

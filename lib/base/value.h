@@ -30,7 +30,7 @@ struct place {
 struct value {
     uint8_t type;   /* an enum value_type */
     bool plain;     /* text that YAML had without quotes, so `null` or `~` may mean nothing */
-    bool is_packed; /* bytes that are a list, checked but still in msgpack */
+    bool is_packed; /* a list that is still in msgpack: VALUE_BYTES of no length, with `packed` */
     uint32_t count; /* bytes of text, items of a list, or pairs of a map */
     union {
         bool truth;
@@ -39,6 +39,7 @@ struct value {
         double real;
         const char *data;
         struct value *items; /* a map has each key followed by its value */
+        const struct text *packed;
     };
     struct place place;
 };

@@ -63,8 +63,7 @@ static void describe(struct buffer *out, const struct value *request, struct are
     size_t count = 0;
     if (!entities || !rows_count(entities, &count))
         return;
-    struct row *rows = arena_take(arena, count, sizeof *rows);
-    rows_read(entities, arena, rows);
+    const struct row *rows = rows_read(entities, arena);
     for (const struct row *row = rows; row < rows + count; row++) {
         const struct text texts[] = {{row->id_size ? row->id : "", row->id_size},
                                      {row->faction, row->faction_size},
