@@ -117,3 +117,25 @@ def test_the_installed_package_runs_its_first_page(stage, tmp_path):
             assert list(islice(watching.stdout, 2)) == ["alarm airfield\n", "breach airfield\n"]
         finally:
             watching.terminate()
+
+
+@pytest.mark.parametrize("handled, then", [(1, "gap"), (2, "clear")])
+def test_a_bot_that_stops_among_the_open_alarms_learns_of_their_end(daemon, watch, handled, then):
+    move(daemon, INSIDE)
+    first = watch(daemon.address, types=ALARMS)
+    assert types(islice(first, handled)) == ["alarm", "breach"][:handled]
+    move(daemon, OUTSIDE)
+    second = watch(daemon.address, types="alarm, breach,clear", cursor=picket.Cursor(*list(first.cursor)))
+    assert next(second)["type"] == then
+
+
+def test_a_mistaken_tls_fails_at_once_rather_than_in_the_thread():
+    with pytest.raises(TypeError, match="SSLContext"):
+        picket.Sender("w", "127.0.0.1:1", tls="ca.pem")
+
+
+def test_a_filter_that_matches_nothing_is_logged(daemon, watch, caplog):
+    move(daemon, INSIDE)
+    watcher = watch(daemon.address, owners="Blue")
+    threading.Timer(1, watcher.close).start()
+    assert list(watcher) == [] and "no zone passes the filters" in caplog.text

@@ -25,7 +25,7 @@ def _row(entity: Entity) -> list[Any]:
         details["kind"] = str(entity.kind)
     if entity.label:
         # A longer one would cost the entity its row, and so hide it.
-        details["label"] = entity.label.encode(errors="replace")[:LABEL_BYTES_MAX].decode(errors="ignore")
+        details["label"] = str(entity.label).encode(errors="replace")[:LABEL_BYTES_MAX].decode(errors="ignore")
     faction = None if entity.faction is None else str(entity.faction)
     return [str(entity.id), faction, *map(float, entity.pos), details]
 

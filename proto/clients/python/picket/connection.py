@@ -19,6 +19,8 @@ FRAME_BYTES_MAX = 256 << 20
 
 log = logging.getLogger("picket")
 
+Tls = ssl.SSLContext | bool | None
+
 
 class Refused(Exception):
     """The daemon's answer to a request that it did not carry out."""
@@ -40,19 +42,28 @@ def split_address(address: str) -> tuple[str, int]:
     return host.strip("[]"), int(port)
 
 
+def context_of(tls: Tls) -> ssl.SSLContext | None:
+    if tls is True:
+        return ssl.create_default_context()
+    if tls and not isinstance(tls, ssl.SSLContext):
+        raise TypeError("tls must be True or an ssl.SSLContext, such as ssl.create_default_context(cafile=PATH)")
+    return tls or None
+
+
 class Connection:
     """A plain, blocking connection that does not reconnect. Its calls raise Refused, or OSError
     when contact is lost."""
 
     def __init__(self, address: str = DEFAULT_ADDRESS, *, token: str | None = None,
-                 tls: ssl.SSLContext | None = None) -> None:
+                 tls: Tls = None) -> None:
         host, port = split_address(address)
+        tls = context_of(tls)
         plain = socket.create_connection((host, port), timeout=5)
         plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket = tls.wrap_socket(plain, server_hostname=host) if tls else plain
         self._reader = self._socket.makefile("rb")
         try:
-            self.journal: str = self.call("hello", token=token)["journal"]
+            self.journal: str = self.call("hello", token=token and token.strip())["journal"]
         except BaseException:
             self.close()
             raise
@@ -106,12 +117,12 @@ class Connection:
 class Dialer:
     """Tries the addresses in turn, with a growing pause between rounds."""
 
-    def __init__(self, addresses: str | Sequence[str], token: str | None, tls: ssl.SSLContext | None) -> None:
+    def __init__(self, addresses: str | Sequence[str], token: str | None, tls: Tls) -> None:
         self._addresses = addresses.replace(",", " ").split() if isinstance(addresses, str) else list(addresses)
         self._addresses = self._addresses or [DEFAULT_ADDRESS]
         for address in self._addresses:
             split_address(address)
-        self._token, self._tls = token, tls
+        self._token, self._tls = token, context_of(tls)
         self._index = self._failures = 0
         self._told: dict[str, str] = {}
         self._connection: Connection | None = None

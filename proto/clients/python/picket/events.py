@@ -43,6 +43,11 @@ def words(given: str | Iterable[str] | None) -> list[str] | None:
     return None if given is None else [given] if isinstance(given, str) else list(given)
 
 
+def type_words(given: str | Iterable[str] | None) -> list[str] | None:
+    """No type has a comma in it, so one string may list several."""
+    return given.replace(",", " ").split() if isinstance(given, str) else words(given)
+
+
 class OpenAlarms:
     """Sees to it that each `alarm` handed over gets its `clear`, even if the daemon's was lost."""
 

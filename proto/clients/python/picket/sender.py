@@ -1,7 +1,6 @@
 """A game's side: positions go out and events come back, on a thread of the sender's own."""
 
 import math
-import ssl
 import threading
 import uuid
 from collections import deque
@@ -9,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from .batch import Batch, Entity
-from .connection import DEFAULT_ADDRESS, Connection, Dialer, Refused, log
-from .events import Cursor, Event, OpenAlarms, words
+from .connection import DEFAULT_ADDRESS, Connection, Dialer, Refused, Tls, log
+from .events import Cursor, Event, OpenAlarms, type_words
 
 BATCHES_MAX = 16
 # Past this many that wait for poll(), events are left in the daemon's journal.
@@ -29,9 +28,9 @@ class Sender:
     "picket". Without `on_event`, no events are asked for."""
 
     def __init__(self, world: str, addresses: str | Sequence[str] = DEFAULT_ADDRESS, *, token: str | None = None,
-                 tls: ssl.SSLContext | None = None, on_event: Callable[[Event], object] | None = None,
+                 tls: Tls = None, on_event: Callable[[Event], object] | None = None,
                  types: str | Iterable[str] | None = None) -> None:
-        self._world, self._on_event, self._types = world, on_event, words(types)
+        self._world, self._on_event, self._types = world, on_event, type_words(types)
         self._dialer = Dialer(addresses, token, tls)
         self._run, self._time = uuid.uuid4().hex, -math.inf
         self._events: deque[Event] = deque()

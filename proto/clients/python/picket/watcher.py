@@ -1,12 +1,15 @@
 """Following events, across lost connections and restarts of the daemon."""
 
-import ssl
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from .connection import DEFAULT_ADDRESS, Connection, Dialer, Refused
-from .events import Cursor, Event, OpenAlarms, words
+from .connection import DEFAULT_ADDRESS, Connection, Dialer, Refused, Tls, log
+from .events import Cursor, Event, OpenAlarms, type_words, words
 
 Filter = str | Iterable[str] | None
+
+# No journal has this name, so a bot that stopped among the open alarms resumes with a gap and all of them.
+MID_SNAPSHOT = Cursor("unfinished", 0)
 
 
 class Watcher:
@@ -16,12 +19,12 @@ class Watcher:
     to go on from there in another process. Iterating raises Refused if the token cannot watch."""
 
     def __init__(self, addresses: str | Sequence[str] = DEFAULT_ADDRESS, *, token: str | None = None,
-                 tls: ssl.SSLContext | None = None, cursor: Cursor | None = None, worlds: Filter = None,
+                 tls: Tls = None, cursor: Cursor | None = None, worlds: Filter = None,
                  zones: Filter = None, owners: Filter = None, entities: Filter = None, types: Filter = None) -> None:
         self.cursor = cursor
         self._dialer = Dialer(addresses, token, tls)
         self._filters = {"worlds": words(worlds), "zones": words(zones), "owners": words(owners),
-                         "entities": words(entities), "types": words(types)}
+                         "entities": words(entities), "types": type_words(types)}
         self._alarms = OpenAlarms(self._filters["types"])
         self._events = self._follow()
 
@@ -62,8 +65,19 @@ class Watcher:
             # What is left of the history cannot say which alarms are open.
             reply = connection.call("subscribe", **self._filters)
         if "worlds" in reply:
-            yield from self._alarms.restart(reply["worlds"], has_gap)
+            self._doubt_filters(reply["worlds"])
+            events = self._alarms.restart(reply["worlds"], has_gap)
+            self.cursor = MID_SNAPSHOT
+            yield from events[:-1]
             self.cursor = Cursor(reply["journal"], reply["seq"])
+            yield from events[-1:]
+
+    def _doubt_filters(self, worlds: list[dict[str, Any]]) -> None:
+        """A mistyped name would otherwise look like peace."""
+        if self._filters["worlds"] and not worlds:
+            log.warning("none of the worlds %r has reported yet, or the token may not see it", self._filters["worlds"])
+        elif worlds and not any(world["zones"] or world.get("idle_zones_omitted") for world in worlds):
+            log.warning("no zone passes the filters and the token's bounds (letter case counts)")
 
     def _receive(self, connection: Connection) -> Iterator[Event]:
         while True:
