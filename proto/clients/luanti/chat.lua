@@ -11,15 +11,30 @@ local function describe(event)
 	return ("%s is clear."):format(zone)
 end
 
-local function tell_owners(event)
-	-- Control characters would start a new line or a colour.
-	local message = "[Picket] " .. describe(event):gsub("%c", " ")
-	for _, player in ipairs(minetest.get_connected_players()) do
-		if event.owner and picket.get_faction(player) == event.owner then
-			minetest.chat_send_player(player:get_player_name(), message)
-		end
+local function tell(player, event)
+	if event.owner and picket.get_faction(player) == event.owner then
+		-- Control characters would start a new line or a colour.
+		minetest.chat_send_player(player:get_player_name(), "[Picket] " .. describe(event):gsub("%c", " "))
 	end
 end
+
+-- For each zone in alarm, its latest event.
+local open_alarms = {}
+
+local function tell_owners(event)
+	open_alarms[event.zone] = event.type ~= "clear" and event or nil
+	for _, player in ipairs(minetest.get_connected_players()) do
+		tell(player, event)
+	end
+end
+
+local function tell_open_alarms(player)
+	for _, event in pairs(open_alarms) do
+		tell(player, event)
+	end
+end
+
+minetest.register_on_joinplayer(tell_open_alarms)
 
 if minetest.settings:get_bool("picket.chat", true) then
 	for _, event_type in ipairs({"alarm", "breach", "clear"}) do
@@ -29,10 +44,13 @@ end
 
 minetest.register_chatcommand("picket_faction", {
 	params = "<player> [<faction>]",
-	description = "Put a player in a faction, or back in the default one",
+	description = "Put an online player in a faction, or back in the default one",
 	privs = {server = true},
 	func = function(_, parameters)
 		local name, faction = parameters:match("^%s*(%S*)%s*(.-)%s*$")
+		if name == "" then
+			return false, "Usage: /picket_faction <player> [<faction>]"
+		end
 		local player = minetest.get_player_by_name(name)
 		if not player then
 			return false, ("No player named %q is online."):format(name)
@@ -41,6 +59,7 @@ minetest.register_chatcommand("picket_faction", {
 			return false, "A faction has at most 128 bytes, and is not *."
 		end
 		picket.set_faction(player, faction)
+		tell_open_alarms(player)
 		return true, ("%s is in the faction %q."):format(name, picket.get_faction(player))
 	end,
 })

@@ -113,7 +113,7 @@ end
 -- The daemon's reply, or nil and why the request must be made again.
 local function read_reply(result)
 	if not result.succeeded then
-		return nil, result.timeout and "no answer" or "cannot connect"
+		return nil, result.timeout and "no answer" or "cannot connect; with TLS, use https:// and a trusted certificate"
 	end
 	local reply = result.data:sub(1, 1) == "{" and minetest.parse_json(result.data)
 	if not reply or not (reply.ok or type(reply.error) == "table") then

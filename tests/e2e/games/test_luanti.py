@@ -44,6 +44,15 @@ def test_only_the_owning_faction_is_told_of_a_player(stage):
     assert told(raider) == []
 
 
+def test_an_owner_who_joins_during_an_alarm_is_told_of_it(stage):
+    game = stage.game(Luanti, stage.daemon(Luanti.zones(name="The keep")), settings={
+        "static_spawnpoint": "50, 0, 50", "default_privs": "shout, server", "picket.default_faction": "blue"})
+    game.join("raider").say("/picket_faction raider red")
+    game.expect("alarm", "breach")
+    guard = game.join("guard")
+    game.run_until(lambda: "[Picket] Breach at The keep: raider is inside." in guard.chat)
+
+
 @pytest.mark.parametrize("key, value, complaint", [
     ("secure.http_mods", "", "add picket to secure.http_mods"),
     ("picket.entities", "scene:wolf red", '"scene:wolf red" is not name=faction'),
