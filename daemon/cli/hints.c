@@ -7,9 +7,12 @@ static void hint_at_zone(const struct value *zone, bool lists_everyone)
     const struct value *present = value_find(zone, "present");
     bool has_enemy = false;
     bool has_intruder = false;
+    struct text neutral = {0};
     for (size_t i = 0; i < value_length(present); i++) {
         has_enemy |= text_is(field_text(&present->items[i], "relation"), "enemy");
         has_intruder |= value_is_true(value_find(&present->items[i], "intruder"));
+        if (!neutral.size && text_is(field_text(&present->items[i], "relation"), "neutral"))
+            neutral = field_text(&present->items[i], "faction");
     }
     struct text id = field_text(zone, "zone");
     if (!text_is(field_text(zone, "status"), "clear")) {
@@ -22,6 +25,10 @@ static void hint_at_zone(const struct value *zone, bool lists_everyone)
     } else if (value_length(present) > 0 && field_text(zone, "owner").size == 0) {
         show_line(stdout, "  %.*s has no owner, so only the enemies of \"*\" raise its alarm.",
                   TEXT_ARGS(id));
+    } else if (neutral.size) {
+        show_line(stdout,
+                  "  %.*s raises no alarm at %.*s: `factions` does not make it an enemy of %.*s.",
+                  TEXT_ARGS(neutral), TEXT_ARGS(id), TEXT_ARGS(field_text(zone, "owner")));
     }
 }
 

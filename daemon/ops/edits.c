@@ -1,5 +1,8 @@
 /* The ops that change zones and relations. */
 #include "daemon/ops/op.h"
+#include "daemon/os/log.h"
+#include "lib/engine/model.h"
+#include "lib/engine/preview.h"
 
 static bool refuse_zones(struct call *call, const struct problems *problems)
 {
@@ -10,6 +13,22 @@ static bool refuse_zones(struct call *call, const struct problems *problems)
     refuse(&call->refusal, CODE_BAD_REQUEST, "%s", buffer_string(&lines));
     buffer_free(&lines);
     return false;
+}
+
+/* A base that is captured by a faction with no enemies would otherwise fall silent unnoticed. */
+static void warn_of_owner(const struct call *call, const struct value *edit)
+{
+    const struct world *world = map_find(&call->engine->worlds, text_of(call->world));
+    struct text id = arena_copy(call->arena, value_name(value_find(edit, "id"), call->arena));
+    const struct zone *zone = world && id.data ? layout_zone(&world->layout, id.data) : NULL;
+    if (!zone || !value_is_given(value_find(edit, "owner")) || call->engine != call->server->engine)
+        return;
+    struct problems problems = {0};
+    preview_warn(&world->layout, zone, &problems);
+    for (size_t i = 0; i < problems.kept.count; i++)
+        log_warn("world \"%s\": zone \"%s\": %s", call->world, zone->id,
+                 problems.kept.items[i].line);
+    problems_free(&problems);
 }
 
 bool op_zone_set(struct call *call)
@@ -25,24 +44,35 @@ bool op_zone_set(struct call *call)
     enum outcome outcome = engine_set_zones(
         call->engine, call->world, value_is_given(one) ? one : many->items,
         value_is_given(one) ? 1 : many->count, transient, server_now(call->server), &problems);
+    if (outcome == OUTCOME_DONE && value_is_given(one))
+        warn_of_owner(call, one);
     bool is_done = outcome == OUTCOME_INVALID_ZONE ? refuse_zones(call, &problems)
                                                    : call_conclude(call, outcome);
     problems_free(&problems);
     return is_done;
 }
 
-bool op_zone_delete(struct call *call)
+static bool edit_by_id(struct call *call, typeof(engine_delete_zone) *edit)
 {
     const char *id = request_name(call->request, "zone", call->arena, &call->refusal);
     bool transient = false;
     if (!id || !request_flag(call->request, "transient", &transient, &call->refusal))
         return false;
-    enum outcome outcome =
-        engine_delete_zone(call->engine, call->world, id, transient, server_now(call->server));
+    enum outcome outcome = edit(call->engine, call->world, id, transient, server_now(call->server));
     if (outcome == OUTCOME_UNKNOWN_ZONE)
         return refuse(&call->refusal, CODE_UNKNOWN_ZONE, "world \"%s\" has no zone \"%s\"",
                       call->world, id);
     return call_conclude(call, outcome);
+}
+
+bool op_zone_delete(struct call *call)
+{
+    return edit_by_id(call, engine_delete_zone);
+}
+
+bool op_zone_revert(struct call *call)
+{
+    return edit_by_id(call, engine_revert_zone);
 }
 
 bool op_relation_set(struct call *call)

@@ -38,6 +38,7 @@ bool op_map(struct call *call);
 bool op_zone_check(struct call *call);
 bool op_zone_set(struct call *call);
 bool op_zone_delete(struct call *call);
+bool op_zone_revert(struct call *call);
 bool op_relation_set(struct call *call);
 bool op_reset(struct call *call);
 bool op_reload(struct call *call);

@@ -36,6 +36,15 @@ static void on_traced(struct job *job)
     free(preview);
 }
 
+static void pack_problems(struct buffer *out, const struct problems *problems, bool errors)
+{
+    struct pack_open lines = pack_open_list(out);
+    for (size_t i = 0; i < problems->kept.count; i++)
+        if (problems->kept.items[i].is_error == errors)
+            pack_string(pack_item(&lines), problems->kept.items[i].line);
+    pack_close(&lines);
+}
+
 static bool check(struct call *call, const struct world *world)
 {
     const struct value *map = value_find(call->request, "zone");
@@ -43,11 +52,10 @@ static bool check(struct call *call, const struct world *world)
         return refuse(&call->refusal, CODE_BAD_REQUEST, "zone must be a map");
     struct problems problems = {0};
     struct zone *zone = preview_zone(&world->layout, map, &problems);
-    struct pack_open errors = pack_open_list(pack_key(&call->reply, "errors"));
-    for (size_t i = 0; i < problems.kept.count; i++)
-        if (problems.kept.items[i].is_error)
-            pack_string(pack_item(&errors), problems.kept.items[i].line);
-    pack_close(&errors);
+    if (zone)
+        preview_warn(&world->layout, zone, &problems);
+    pack_problems(pack_key(&call->reply, "errors"), &problems, true);
+    pack_problems(pack_key(&call->reply, "warnings"), &problems, false);
     problems_free(&problems);
     if (zone) {
         struct preview *preview = memory_new(1, sizeof *preview);

@@ -19,6 +19,7 @@ static const struct op ops[] = {
     {"zone.check", op_zone_check, OP_VIEW, RIGHT_EDIT, true},
     {"zone.set", op_zone_set, OP_STEP, RIGHT_EDIT, true},
     {"zone.delete", op_zone_delete, OP_STEP, RIGHT_EDIT, true},
+    {"zone.revert", op_zone_revert, OP_STEP, RIGHT_EDIT, true},
     {"relation.set", op_relation_set, OP_STEP, RIGHT_EDIT, true},
     {"reset", op_reset, OP_STEP, 0, true}, /* `send`, or with `edits`, `edit` */
     {"reload", op_reload, OP_STEP, RIGHT_ADMIN, false},

@@ -35,9 +35,12 @@ static void pack_factions(struct call *call, const struct layout *layout)
     pack_close(&map);
 }
 
-/* How the zones in force differ from the file's. */
+/* How the zones in force differ from the file's, and which are as the file's only by their edits.
+ */
 static void pack_edited(struct call *call, const struct layout *layout)
 {
+    struct value pinned = value_new_list(call->arena, layout->zones.count);
+    pinned.count = 0;
     struct pack_open map = pack_open_map(pack_key(&call->reply, "edited"));
     LIST_EACH(link, &layout->all_zones) {
         const char *id = OWNER_OF(link, struct zone_override, in_layout)->id;
@@ -49,8 +52,11 @@ static void pack_edited(struct call *call, const struct layout *layout)
             pack_string(pack_key(&map, id), zone ? "added" : "deleted");
         else if (!zone_equal(zone, filed))
             pack_string(pack_key(&map, id), "changed");
+        else
+            pinned.items[pinned.count++] = value_of_text(text_of(id));
     }
     pack_close(&map);
+    pack_value(pack_key(&call->reply, "pinned"), &pinned);
 }
 
 static bool list_zones(struct call *call, const struct world *world)

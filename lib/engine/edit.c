@@ -219,15 +219,41 @@ static enum outcome delete_zone(struct world *world, const char *id, bool transi
     return OUTCOME_DONE;
 }
 
-enum outcome engine_delete_zone(struct engine *engine, const char *name, const char *id,
-                                bool transient, double now)
+static enum outcome revert_zone(struct world *world, const char *id, bool transient, double now)
+{
+    const struct zone_override *old = map_find(&world->layout.zones, text_of(id));
+    if (!old)
+        return layout_zone(&world->layout, id) ? OUTCOME_DONE : OUTCOME_UNKNOWN_ZONE;
+    struct proposal proposal = {.id = id};
+    if (transient)
+        proposal.lasting = patch_copy(&old->lasting);
+    enact_all(world, "zone.revert", &proposal, 1, transient, now);
+    return OUTCOME_DONE;
+}
+
+typedef enum outcome zone_edit_fn(struct world *world, const char *id, bool transient, double now);
+
+static enum outcome edit_zone(zone_edit_fn *edit, struct engine *engine, const char *name,
+                              const char *id, bool transient, double now)
 {
     struct world *world = world_acquire(engine, name);
     if (!world)
         return OUTCOME_UNKNOWN_WORLD;
-    enum outcome outcome = delete_zone(world, id, transient, now);
+    enum outcome outcome = edit(world, id, transient, now);
     world_release(world);
     return outcome;
+}
+
+enum outcome engine_delete_zone(struct engine *engine, const char *name, const char *id,
+                                bool transient, double now)
+{
+    return edit_zone(delete_zone, engine, name, id, transient, now);
+}
+
+enum outcome engine_revert_zone(struct engine *engine, const char *name, const char *id,
+                                bool transient, double now)
+{
+    return edit_zone(revert_zone, engine, name, id, transient, now);
 }
 
 void edit_assign_relation(struct engine *engine, struct relation_override *override,

@@ -84,6 +84,10 @@ enum outcome engine_set_zones(struct engine *engine, const char *name, const str
 enum outcome engine_delete_zone(struct engine *engine, const char *name, const char *id,
                                 bool transient, double now);
 
+/* Takes away all of one zone's edits, which leaves the file's zone if there is one. */
+enum outcome engine_revert_zone(struct engine *engine, const char *name, const char *id,
+                                bool transient, double now);
+
 /* Owner and faction must pass text_is_name(). */
 enum outcome engine_set_relation(struct engine *engine, const char *name, struct relation_edit edit,
                                  bool transient, double now);

@@ -95,6 +95,19 @@ struct zone *patch_build(const struct patch *patch, const char *id, const struct
     over.fields[ZONE_ID] = &name;
     lay_over(&draft, &over);
 
+    bool has_shape = false;
+    for (enum zone_field form = ZONE_POLYGON; form <= ZONE_ELLIPSE; form++)
+        has_shape |= value_is_given(draft.fields[form]);
+    if (!has_shape) {
+        problems_error(
+            problems, (struct place){0},
+            "zone \"%s\": no shape: there is no such zone to change, and a new one needs "
+            "a polygon, circle, rectangle or ellipse",
+            id);
+        arena_free(&arena);
+        return NULL;
+    }
+
     /* The file's zone has had its defaults already, and may have set one of them back to 0. */
     struct zone_context bare = {.up = file->context.up};
     struct zone *zone = zone_build(&draft, base ? &bare : &file->context, problems);

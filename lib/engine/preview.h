@@ -9,4 +9,7 @@
 struct zone *preview_zone(const struct layout *layout, const struct value *map,
                           struct problems *problems);
 
+/* Warns if the zone's owner looks mistyped, or if nobody could ever raise its alarm. */
+void preview_warn(const struct layout *layout, const struct zone *zone, struct problems *problems);
+
 #endif

@@ -36,6 +36,10 @@ def test_status_says_why_nothing_fires(daemon):
     assert "(letter case counts):\n    Red\n" in ask(daemon, "status", "--world", "case").stdout
     game.report(["x", "red", 50, 50, 9000], world="axis")
     assert "1 would be in a zone: `up`" in ask(daemon, "status", "--world", "axis").stdout
+    game.ok("zone.set", world="captured", zone={"id": "A", "owner": "green"})
+    game.report(["x", "red", *INSIDE], world="captured")
+    assert "does not make it an enemy of green" in ask(daemon, "status", "--world", "captured").stdout
+    assert 'owner "green" has no possible enemy' in daemon.log
     game.ok("zone.set", world="kinds", zone={"id": "A", "kinds": ["heli"]})
     game.report(["x", "red", *INSIDE], world="kinds")
     assert "An enemy at A does not count" in ask(daemon, "status", "--world", "kinds").stdout

@@ -36,6 +36,7 @@ REQUESTS = [
     ("locate", {"pos": [0, 0]}, VIEWERS),
     ("zone.set", {"zone": {"id": "A", "ring": 9}}, EDITORS),
     ("zone.delete", {"zone": "spare"}, EDITORS),
+    ("zone.revert", {"zone": "A"}, EDITORS),
     ("relation.set", {"owner": "blue", "faction": "green", "relation": "enemy"}, EDITORS),
     ("reset", {}, SENDERS),
     ("reset", {"edits": True}, EDITORS),

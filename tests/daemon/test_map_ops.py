@@ -90,3 +90,43 @@ def test_background_bounds(daemon):
     client = daemon.connect(BLUE)
     assert client.ok("map", world="pictured")["background"] == [[-5, 0], [1000, 2000]]
     assert "background" not in client.ok("map", world="w")
+
+
+def test_revert_hands_a_zone_back_to_the_file(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        client = daemon.connect()
+        client.report(["x", "red", *INSIDE])
+
+        def marks():
+            reply = client.ok("zones", world="w")
+            return reply["edited"], reply["pinned"]
+
+        client.ok("zone.delete", world="w", zone="A")
+        seq = client.ok("zone.revert", world="w", zone="A", transient=True)["seq"]
+        assert marks() == ({}, [])
+        assert [event.get("action", event["type"]) for event in client.history(seq - 4)] == [
+            "zone.revert", "enter", "alarm", "breach"]
+        client.ok("reset", world="w")
+        assert marks() == ({"A": "deleted"}, [])
+        client.ok("zone.set", world="w", zones=[SQUARE, {**SQUARE, "id": "B"}])
+        assert marks() == ({"B": "added"}, ["A"])
+        for zone in "AB":
+            client.ok("zone.revert", world="w", zone=zone)
+        assert code(client.call("zone.revert", world="w", zone="B")) == "unknown_zone"
+        daemon.kill()
+        client = daemon.start().connect()
+        assert marks() == ({}, [])
+
+
+def test_check_warns_of_an_owner_that_silences_the_zone(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        client = daemon.connect()
+
+        def warnings(owner):
+            return " ".join(client.ok("zone.check", world="w", zone={"id": "A", "owner": owner})["warnings"])
+
+        assert warnings("red") == ""
+        assert 'only in case from "blue"' in warnings("Blue")
+        assert "never alarms" in warnings("green") and "never alarms" in warnings("")
+        client.ok("relation.set", world="w", owner="green", faction="pirates", relation="enemy")
+        assert warnings("green") == ""

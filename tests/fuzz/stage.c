@@ -127,6 +127,8 @@ static enum outcome perform(struct stage *stage, const char *world, const struct
         return engine_step(stage->engine, world, &batch, stage->now, &result);
     if (text_is(op, "zone.set"))
         return set_zones(stage, world, request, transient);
+    if (text_is(op, "zone.revert") && id)
+        return engine_revert_zone(stage->engine, world, id, transient, stage->now);
     if (text_is(op, "zone.delete") && id)
         return engine_delete_zone(stage->engine, world, id, transient, stage->now);
     if (text_is(op, "relation.set"))

@@ -6,6 +6,8 @@ import {badge, row} from './rows.js';
 
 const LISTED_MAX = 200;
 const NAMED_MAX = 8;
+const BRIEF_MS = 1500;
+const NOTED_MS = 15000;
 
 function intrudersOf({intruders}, isAbridged) {
   if (!intruders.length) return isAbridged ? 'Intruders not listed' : 'Intruders gone; clears after its hold';
@@ -47,10 +49,32 @@ function show(world, view) {
   document.title = joined(doubt, lead, world.name, 'Picket');
 }
 
+// A crossing can raise and clear an alarm in one step, and it would never be seen in the list.
+function notePassers(world) {
+  const raised = new Map();
+  const note = byId('passed');
+  let timer = 0;
+  world.on('event', (event, isNews) => {
+    if (event.type === 'alarm') raised.set(event.zone, {alarm: event});
+    if (event.type === 'breach' && raised.has(event.zone)) raised.get(event.zone).breach = event;
+    if (event.type !== 'clear') return;
+    const {alarm, breach} = raised.get(event.zone) || {};
+    raised.delete(event.zone);
+    if (!isNews || !alarm || event.reason !== 'quiet' || event.at - alarm.at > BRIEF_MS) return;
+    const deepest = breach || alarm;
+    const how = breach ? 'passed through' : 'passed by';
+    setText(note, `${MARKS[deepest.type]} ${world.titleOf(event.zone)}: ${who(deepest)} ${how}`);
+    note.hidden = false;
+    clearTimeout(timer);
+    timer = setTimeout(() => Object.assign(note, {hidden: true}), NOTED_MS);
+  });
+}
+
 /** @param {import('./world.js').World} world @param {import('./view.js').View} view */
 export function startAlarmList(world, view) {
   const refresh = throttled(() => show(world, view), 200);
   world.on('alarms zones link', refresh);
   setInterval(refresh, 1000);
+  notePassers(world);
   steerByArrows(byId('alarm-list'));
 }

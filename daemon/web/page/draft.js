@@ -16,11 +16,10 @@ function valuesOf(spec) {
   return {...Object.fromEntries(texts), enabled: spec.enabled !== false, shape: shapeOf(spec)};
 }
 
-/** @param {string} id @returns {object} the `zone.set` that takes away all of a zone's edits */
-export const asInFile = id => ({id, ...Object.fromEntries(FIELDS.map(field => [field, null]))});
+const NO_EDITS = Object.fromEntries(FIELDS.map(field => [field, null]));
 
 /** @param {object} spec @returns {object} the `zone.set` that makes exactly this zone */
-export const exactly = spec => ({...asInFile(spec.id), ...UNSET, ...spec});
+export const exactly = spec => ({...NO_EDITS, ...UNSET, ...spec});
 
 export class Draft {
   /** @param {object} spec in the zone file's form @param {boolean} isNew */

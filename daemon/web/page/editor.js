@@ -1,7 +1,7 @@
 // Editing one zone: the daemon checks each change and gives its band, and nothing counts until Apply.
 import {call, explain} from './api.js';
 import {byId, make, showList, throttled} from './dom.js';
-import {Draft, asInFile, exactly} from './draft.js';
+import {Draft, exactly} from './draft.js';
 import {DrawingTools, showHint} from './drawing_tools.js';
 import {Handles} from './handles.js';
 import {paintDraft, paintPreview} from './paint_draft.js';
@@ -16,6 +16,8 @@ const ADVICE = {
 };
 
 const isTouch = matchMedia('(pointer: coarse)');
+
+const showLines = (id, lines) => showList(byId(id), [...new Set(lines)], String, line => make('li', {}, line));
 
 export class Editor {
   /**
@@ -36,7 +38,7 @@ export class Editor {
     byId('redo').onclick = () => this.travel('redo');
     byId('cancel').onclick = () => this.close();
     byId('delete').onclick = () => this.commit('Deleted', 'zone.delete', this.draft.values.id);
-    byId('revert').onclick = () => this.commit('Reverted', 'zone.set', asInFile(this.draft.values.id));
+    byId('revert').onclick = () => this.commit('Reverted', 'zone.revert', this.draft.values.id);
     byId('editor').onsubmit = event => {
       event.preventDefault();
       if (!this.clashes()) this.commit('Applied', 'zone.set', this.draft.edit());
@@ -52,10 +54,13 @@ export class Editor {
     return true;
   }
 
-  /** @param {string} id */
+  /** @param {string} id of a zone to open, or of a deleted one to bring back */
   edit(id) {
     const zone = this.world.zones.get(id);
-    if (!zone) return;
+    if (!zone) {
+      if (this.world.edited.get(id) === 'deleted') this.commit('Restored', 'zone.revert', id, false);
+      return;
+    }
     if (this.tools.sketch) this.tools.end(null);
     this.view.showZone(zone);
     this.open(new Draft(zone.spec, false));
@@ -69,7 +74,7 @@ export class Editor {
     this.setDraft(draft);
     this.form.open(draft, this.world.factions());
     byId('delete').hidden = draft.isNew;
-    byId('revert').hidden = draft.isNew || this.world.edited.get(id) !== 'changed';
+    byId('revert').hidden = draft.isNew || !['changed', 'pinned'].includes(this.world.edited.get(id));
     this.show();
     // A phone's keyboard would cover the shape.
     if (!isTouch.matches) this.form.focus(draft.isNew ? 'id' : 'owner');
@@ -85,6 +90,7 @@ export class Editor {
   setDraft(draft) {
     Object.assign(this, {draft, preview: null});
     this.showErrors([]);
+    showLines('warnings', []);
     this.scene.hideZone(draft && !draft.isNew ? draft.values.id : null);
     byId('editor').hidden = !draft;
     byId('browse').hidden = draft !== null;
@@ -151,7 +157,7 @@ export class Editor {
 
   showErrors(errors) {
     this.errors = errors;
-    showList(byId('errors'), [...new Set(errors)], String, error => make('li', {}, error));
+    showLines('errors', errors);
     byId('apply').disabled = errors.length > 0 || !this.draft || !this.draft.isChanged;
     this.redraw();
   }
@@ -181,27 +187,28 @@ export class Editor {
       // Without an answer nothing is known to be wrong, and Apply will say what is.
       this.preview = reply && reply.zone ? zoneOf(reply.zone, reply) : null;
       if (this.preview) this.form.showDefaults(reply.zone);
-      this.showErrors(reply ? reply.errors.map(line => line.replace(`zone "${draft.edit().id}": `, '')) : []);
+      const plain = line => line.replace('warning: ', '').replace(`zone "${draft.edit().id}": `, '');
+      this.showErrors(reply ? reply.errors.map(plain) : []);
+      showLines('warnings', reply ? reply.warnings.map(plain) : []);
     }
     if (draft !== this.draft || values !== draft.values) this.checkSoon();
   }
 
-  // The request that would put a zone back as it is now, after `op`.
-  undoing(op, id) {
+  // The request that would put a zone back as it is now.
+  undoing(id) {
     const zone = this.world.zones.get(id);
     if (!zone) return ['zone.delete', id];
-    return ['zone.set', op === 'zone.set' && !this.world.edited.has(id) ? asInFile(id) : exactly(zone.spec)];
+    return this.world.edited.has(id) ? ['zone.set', exactly(zone.spec)] : ['zone.revert', id];
   }
 
-  async commit(verb, op, zone) {
+  async commit(verb, op, zone, transient = byId('transient').checked) {
     const {world} = this;
     const id = op === 'zone.set' ? zone.id : zone;
-    const transient = byId('transient').checked;
     const send = async (name, value) => {
       await call(name, {world: world.name, zone: value, transient});
       await this.sync.refreshZones();
     };
-    const undoing = this.undoing(op, id);
+    const undoing = this.undoing(id);
     const undo = () => send(...undoing)
       .then(() => toast('Undone.'), error => lastingToast(`Not undone: ${explain(error)}.`, undo));
     try {

@@ -15,7 +15,7 @@ function groupOf({relation}) {
 
 function matches(event, world, wanted) {
   const {type, zone, owner, entity, label, faction} = event;
-  return [type, zone, world.titleOf(zone), owner, entity, label, faction]
+  return [type, zone, world.titleOf(zone), owner, entity, label, faction, ...describe(event, world)]
     .some(text => text && text.toLowerCase().includes(wanted));
 }
 

@@ -38,8 +38,8 @@ const CLEAR_REASONS = {
 };
 const CONFIG_TITLES = {
   'reload': 'Zone file reloaded', 'reload_failed': 'Reload failed', 'zone.set': 'Zone edited',
-  'zone.delete': 'Zone deleted', 'relation.set': 'Relation changed', 'reset': 'Edits dropped',
-  'sync': 'Edited at another node',
+  'zone.delete': 'Zone deleted', 'zone.revert': 'Zone reverted', 'relation.set': 'Relation changed',
+  'reset': 'Edits dropped', 'sync': 'Edited at another node',
 };
 
 function movement({type, from, to, relation}) {

@@ -32,7 +32,7 @@ export class World {
     this.up = 'y';
     /** @type {Map<string, Zone>} */
     this.zones = new Map();
-    /** @type {Map<string, string>} added, changed or deleted, by zone id */
+    /** @type {Map<string, string>} added, changed, deleted or pinned, by zone id */
     this.edited = new Map();
     this.namedFactions = [];
     /** @type {?[Point, Point]} */
@@ -85,7 +85,7 @@ export class World {
   takeZones(reply) {
     this.up = reply.up;
     this.zones = new Map(reply.zones.map((spec, i) => [spec.id, zoneOf(spec, reply.outlines[i])]));
-    this.edited = new Map(Object.entries(reply.edited));
+    this.edited = new Map([...Object.entries(reply.edited), ...reply.pinned.map(id => [id, 'pinned'])]);
     const listed = Object.values(reply.factions).flatMap(Object.values).filter(Array.isArray).flat();
     const named = [...Object.keys(reply.factions), ...reply.zones.map(spec => spec.owner), ...listed];
     this.namedFactions = [...new Set(named)].filter(name => name && name !== '*');

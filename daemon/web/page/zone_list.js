@@ -23,9 +23,9 @@ function entriesOf(world) {
 function build({id, title, owner, difference, detail}, world, view, edit) {
   const onclick = () => world.zones.has(id) && view.showZone(world.zones.get(id));
   const trail = make(difference ? 'span.tag' : 'span', {}, difference);
+  const verb = difference === 'deleted' ? 'Restore' : 'Edit';
   return make('li', {}, row({lead: swatch(owner), title, trail, detail, onclick}),
-    world.canEdit && difference !== 'deleted' &&
-      make('button.quiet', {onclick: () => edit(id), ariaLabel: `Edit ${title}`}, 'Edit'));
+    world.canEdit && make('button.quiet', {onclick: () => edit(id), ariaLabel: `${verb} ${title}`}, verb));
 }
 
 function save(text, world) {

@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from daemon import SQUARE, ZONES, Daemon, wait_until
+from daemon import INSIDE, OUTSIDE, SQUARE, ZONES, Daemon, wait_until
 from selenium.webdriver.common.keys import Keys
 
 
@@ -193,3 +193,35 @@ def test_a_point_is_dragged_by_touch(page, game):
     apply(page)
     moved = zones(game)["A"]["polygon"][2]
     assert moved[0] > 120 and moved[1] == pytest.approx(100, abs=1)
+
+
+def test_a_deletion_that_is_undone_or_restored_leaves_the_zone_to_the_file(page, game):
+    def is_as_in_file():
+        reply = game.ok("zones", world="w")
+        return not reply["edited"] and not reply["pinned"]
+
+    for button in ("#toast button", "#zone-list .quiet[aria-label^=Restore]"):
+        edit_first(page)
+        apply(page, "#delete")
+        assert not is_as_in_file()
+        page.click(button)
+        wait_until(is_as_in_file)
+        page.sees("#zone-list", "Edit")
+    game.ok("zone.set", world="w", zone={"id": "A", "owner": "blue"})
+    page.sees("#zone-list", "pinned")
+    edit_first(page)
+    apply(page, "#revert")
+    assert is_as_in_file()
+
+
+def test_an_owner_without_enemies_gets_a_warning(page, game):
+    edit_first(page)
+    page.fill("owner", "Blue")
+    page.sees("#warnings", "only in case", "never alarms")
+
+
+def test_an_alarm_that_is_over_at_once_is_noted(page, game):
+    game.ok("zone.set", world="w", zone={"id": "A", "hold": 0})
+    for place in (INSIDE, OUTSIDE):
+        game.report(["raider", "red", *place])
+    page.sees("#passed", "raider (red) passed through")
