@@ -78,3 +78,24 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Webhook {{ $labels.webhook }} has had events waiting for ten minutes.
+
+      - alert: PicketCutOffFromFleet
+        expr: picket_fleet_connected == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: Picket cannot reach NATS. It refuses edits, and its events miss the fleet's stream.
+
+      - alert: PicketRelayBehind
+        expr: picket_fleet_backlog_events > 1000
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 1,000 events are waiting for the fleet's stream.
+
+      - alert: PicketNodeSilent
+        expr: picket_fleet_nodes_silent > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Another node of the fleet has stopped reporting. Run picket status.

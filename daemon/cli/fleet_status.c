@@ -62,6 +62,8 @@ void fleet_status_print(const struct value *state)
             stdout,
             "  Warning: NATS is out of reach%s%.*s. Edits are refused, and this list may be old.",
             trouble.size ? ": " : "", TEXT_ARGS(trouble));
+    if (value_find(fleet, "name_shared"))
+        puts("  Warning: another daemon has the same node name. Give each its own.");
     double waiting = field_number(state, "seq") - field_number(fleet, "relayed");
     if (value_find(fleet, "relayed") && waiting > 0)
         printf("  %.0f %s yet to be relayed.\n", waiting,

@@ -132,7 +132,9 @@ static bool watch_until(struct watcher *watcher, double deadline)
     bool is_open = downlink_open(downlink, argument_text(follower->filters, "nats"),
                                  argument_text(follower->filters, "credentials"));
     if (is_open)
-        show_line(stderr, "picket: watching the fleet after message %ju",
+        show_line(stderr,
+                  "picket: watching the fleet after message %ju; `picket status` lists alarms that "
+                  "are open already",
                   (uintmax_t)downlink->position);
     while (is_open && !waker_is_stopped(follower->options.waker) && platform_seconds() < deadline) {
         read_once(watcher, deadline);

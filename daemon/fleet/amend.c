@@ -21,7 +21,8 @@ void amend_follow_deed(struct tenancy *tenancy)
                           deed->edition == amendment->edition &&
                           fleet_is_me(tenancy->fleet, deed->editor);
     if (!deed->edition || deed->edition <= own_edition(tenancy) || is_unconfirmed ||
-        (!tenancy_world(tenancy) && list_is_empty(&tenancy->edits)) ||
+        (!tenancy_world(tenancy) && list_is_empty(&tenancy->edits) &&
+         !transfer_has_edits(deed->edits)) ||
         !catalog_zones_for(server->catalog, tenancy->name))
         return;
     /* The edition comes first, for without one the engine would not keep a world's run. */

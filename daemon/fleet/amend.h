@@ -5,8 +5,8 @@
 
 #include "daemon/fleet/tenancy.h"
 
-/* Gives the world the deed's edits if they are later than its own, provided that the engine holds
- * it or an edit waits for it. */
+/* Gives the world the deed's edits if they are later than its own. So every node's journal has
+ * every world's edits, and one that starts while NATS is down still knows who holds a base. */
 void amend_follow_deed(struct tenancy *tenancy);
 
 /* Answers the edits that NATS cannot store, or has not stored in time. */

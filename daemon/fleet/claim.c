@@ -3,6 +3,7 @@
 #include "daemon/fleet/amend.h"
 #include "daemon/fleet/clerk.h"
 #include "daemon/fleet/contest.h"
+#include "daemon/fleet/peers.h"
 #include "daemon/os/clock.h"
 #include "daemon/os/log.h"
 
@@ -64,8 +65,11 @@ void claim_follow_deed(struct tenancy *tenancy)
     const struct deed *deed = &tenancy->deed;
     if (!world || !world->is_online || world->epoch >= deed->epoch)
         return;
-    log_info("world \"%s\" is handed over to node %.*s, in epoch %ju", tenancy->name,
-             TEXT_ARGS(deed->node), (uintmax_t)deed->epoch);
+    if (fleet_is_me(tenancy->fleet, deed->node))
+        log_info("world \"%s\" begins afresh, for another node has served it too", tenancy->name);
+    else
+        log_info("world \"%s\" is handed over to node %.*s, in epoch %ju", tenancy->name,
+                 TEXT_ARGS(deed->node), (uintmax_t)deed->epoch);
     transfer_hand_over(server->engine, tenancy->name, server_now(server));
     tenancy->lost_at = clock_seconds();
 }
@@ -177,6 +181,32 @@ static void settle_unclaimed(struct tenancy *tenancy)
         clerk_write(tenancy, &deed, NULL);
 }
 
+bool claim_is_orphaned(const struct tenancy *tenancy)
+{
+    const struct fleet *fleet = tenancy->fleet;
+    const struct deed *deed = &tenancy->deed;
+    return deed->pulse.is_online && !fleet_is_me(fleet, deed->node) &&
+           peers_is_lost(fleet, deed->node, fleet->server->settings->offline_after) &&
+           catalog_zones_for(fleet->server->catalog, tenancy->name);
+}
+
+static void on_orphan_closed(struct tenancy *tenancy, enum filing filing, const struct deed *deed)
+{
+    struct server *server = tenancy->fleet->server;
+    if (filing == FILING_STORED && server_takes_steps(server))
+        transfer_close_epochs(server->engine, tenancy->name, deed->epoch);
+}
+
+/* Its game has come to no other node, so nobody else will say that its alarms are unwatched. If
+ * its node is only cut off, that node begins afresh when it is back. */
+static void close_orphan(struct tenancy *tenancy)
+{
+    struct pulse pulse = tenancy->deed.pulse;
+    pulse.is_online = false;
+    struct deed deed = own_deed(tenancy, next_epoch(tenancy), pulse);
+    clerk_write(tenancy, &deed, on_orphan_closed);
+}
+
 bool claim_pursue(struct tenancy *tenancy)
 {
     for (struct hold *batch = NULL; (batch = first_waiting(tenancy));) {
@@ -187,9 +217,12 @@ bool claim_pursue(struct tenancy *tenancy)
             return true;
         refuse_batch(tenancy, batch);
     }
-    if (is_settled(tenancy, own_epoch(tenancy)))
+    if (!is_settled(tenancy, own_epoch(tenancy)))
+        settle_unclaimed(tenancy);
+    else if (claim_is_orphaned(tenancy))
+        close_orphan(tenancy);
+    else
         return false;
-    settle_unclaimed(tenancy);
     return true;
 }
 

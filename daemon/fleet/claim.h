@@ -26,8 +26,12 @@ void claim_follow_deed(struct tenancy *tenancy);
  */
 void claim_end_waits(struct tenancy *tenancy);
 
-/* Works on a claim for a batch that waits, or for an epoch that was begun without one. Returns
- * false if there is none to make. Like the next, it requires NATS and a clerk that is free. */
+/* Whether the deed has the world online at a node that has long been silent. */
+bool claim_is_orphaned(const struct tenancy *tenancy);
+
+/* Works on a claim for a batch that waits, for an epoch that was begun without one, or for an
+ * orphan. Returns false if there is none to make. Like the next, it requires NATS and a clerk that
+ * is free. */
 bool claim_pursue(struct tenancy *tenancy);
 
 /* Writes the deed of a world that this node has, if its edits, its run or its being online have

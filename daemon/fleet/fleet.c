@@ -13,9 +13,11 @@ static const double parting_seconds = 1;
 
 void fleet_note_up(struct fleet *fleet)
 {
-    if (fleet->reach != REACH_UP)
-        log_info("in the fleet as node %s", fleet->node);
+    if (fleet->reach == REACH_UP)
+        return;
+    log_info("in the fleet as node %s", fleet->node);
     fleet->reach = REACH_UP;
+    fleet->up_since = clock_seconds();
 }
 
 void fleet_note_down(struct fleet *fleet, const struct trouble *trouble)
@@ -25,6 +27,19 @@ void fleet_note_down(struct fleet *fleet, const struct trouble *trouble)
                  trouble->text);
     fleet->reach = REACH_DOWN;
     fleet->trouble = *trouble;
+}
+
+bool fleet_health(const struct server *server, struct fleet_health *health)
+{
+    if (!server->gate)
+        return false;
+    const struct fleet *fleet = OWNER_OF(server->gate, struct fleet, gate);
+    *health = (struct fleet_health){
+        .is_connected = fleet->reach == REACH_UP,
+        .unrelayed_events = server->store.stored_seq - uplink_relayed(fleet->uplink),
+        .silent_nodes = peers_count_silent(fleet),
+    };
+    return true;
 }
 
 static bool start(struct server *server, void **state, struct problems *problems)

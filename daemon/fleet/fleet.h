@@ -25,6 +25,8 @@ struct fleet {
     char *node;
     struct broker broker; /* the scout's, and closed until it connects */
     enum reach reach;
+    double up_since;        /* while it is up */
+    double twin_heard_at;   /* when another daemon last reported under this name; 0 for never */
     struct trouble trouble; /* while it is down */
     bool is_stream_doubted; /* the uplink has failed, and the stream may be gone */
     size_t value_bytes_max;
@@ -51,6 +53,15 @@ static inline bool fleet_is_me(const struct fleet *fleet, struct text node)
 {
     return text_is(node, fleet->node);
 }
+
+struct fleet_health {
+    bool is_connected;
+    uint64_t unrelayed_events;
+    size_t silent_nodes;
+};
+
+/* Returns false if the daemon is in no fleet. */
+bool fleet_health(const struct server *server, struct fleet_health *health);
 
 /* Each logs a change. While NATS is down nothing waits for it, and only the scout tries it. */
 void fleet_note_up(struct fleet *fleet);

@@ -90,8 +90,28 @@ void peers_learn(struct fleet *fleet, const char *node, struct text report)
     peer->mute_at = 0;
     struct text journal = value_text(value_find(&peer->report, "journal"));
     if (fleet->reach == REACH_UP && fleet_is_me(fleet, text_of(node)) &&
-        !text_is(journal, fleet->server->store.journal_name))
+        !text_is(journal, fleet->server->store.journal_name)) {
         log_error("another daemon also calls itself node %s; each needs a name of its own", node);
+        fleet->twin_heard_at = clock_seconds();
+    }
+}
+
+/* The bucket is read in order, so this node's own last report marks how far it has heard. */
+bool peers_is_lost(const struct fleet *fleet, struct text node, double seconds)
+{
+    const struct peer *me = map_find(&fleet->peers, text_of(fleet->node));
+    const struct peer *peer = map_find(&fleet->peers, node);
+    double since = fmax(fleet->up_since, peer ? peer->reported_at : 0);
+    return me && fleet->reach == REACH_UP &&
+           me->reported_at - since > fmax(seconds, MISSED_REPORTS_MAX * PEERS_REPORT_SECONDS);
+}
+
+size_t peers_count_silent(const struct fleet *fleet)
+{
+    size_t count = 0;
+    LIST_EACH(link, &fleet->all_peers)
+        count += peers_is_lost(fleet, text_of(OWNER_OF(link, struct peer, link)->name), 0);
+    return count;
 }
 
 double peers_mute_seconds(const struct fleet *fleet, struct text node)
@@ -179,6 +199,9 @@ void peers_describe(struct gate *gate, struct call *call)
     if (!access_has_bounds(call->access)) {
         if (fleet->reach == REACH_DOWN)
             pack_string(pack_key(&map, "trouble"), fleet->trouble.text);
+        if (fleet->twin_heard_at &&
+            clock_seconds() - fleet->twin_heard_at < MISSED_REPORTS_MAX * PEERS_REPORT_SECONDS)
+            pack_bool(pack_key(&map, "name_shared"), true);
         pack_natural(pack_key(&map, "relayed"), uplink_relayed(fleet->uplink));
         pack_nodes(fleet, pack_key(&map, "nodes"), call->arena);
     }

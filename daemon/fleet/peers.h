@@ -19,6 +19,11 @@ void peers_learn(struct fleet *fleet, const char *node, struct text report);
 double peers_mute_seconds(const struct fleet *fleet, struct text node);
 void peers_note_mute(struct fleet *fleet, struct text node, bool is_mute);
 
+/* Whether a node has missed several reports, and been silent for `seconds`, while this one could
+ * have heard it. */
+bool peers_is_lost(const struct fleet *fleet, struct text node, double seconds);
+size_t peers_count_silent(const struct fleet *fleet);
+
 /* Adds `fleet` to the reply of `state`. */
 void peers_describe(struct gate *gate, struct call *call);
 

@@ -6,7 +6,7 @@
 #include "proto/positions.h"
 
 /* Worlds for which no request waits are looked at less often. */
-enum { TICKS_A_SWEEP = 5 };
+enum { TICKS_A_SWEEP = 5, TICKS_A_ROLL_CALL = 25 };
 
 /* How much of the longest pause between batches is remembered at each one. */
 static const double pace_memory = 0.8;
@@ -169,9 +169,18 @@ static bool is_idle(const struct tenancy *tenancy)
            !tenancy->unsettled.epoch && !tenancy->amendment.is_in_doubt && !has_holds(tenancy);
 }
 
+static void activate_orphans(struct fleet *fleet)
+{
+    LIST_EACH(link, &fleet->all_tenancies)
+        if (claim_is_orphaned(OWNER_OF(link, struct tenancy, in_fleet)))
+            activate(OWNER_OF(link, struct tenancy, in_fleet));
+}
+
 void tenancy_tick_all(struct fleet *fleet)
 {
     bool is_sweep = ++fleet->ticks % TICKS_A_SWEEP == 0;
+    if (fleet->ticks % TICKS_A_ROLL_CALL == 0)
+        activate_orphans(fleet);
     LIST_EACH(link, &fleet->active_tenancies) {
         struct tenancy *tenancy = OWNER_OF(link, struct tenancy, in_active);
         if (!is_sweep && !has_holds(tenancy))
@@ -209,10 +218,22 @@ static bool is_acceptable(struct call *call, const struct world *world, struct b
            positions_read(call->request, call->arena, batch, &(struct refusal){0});
 }
 
+/* Without NATS, the only sign that a game has been to another node and back is that it names that
+ * node's journal. That node may have cleared an alarm that is open here, so it must be repeated. */
+static bool is_back(struct tenancy *tenancy, const struct call *call)
+{
+    struct text journal = value_text(value_find(call->request, "journal"));
+    bool was_away = tenancy->was_away;
+    if (journal.size)
+        tenancy->was_away = !text_is(journal, call->server->store.journal_name);
+    return tenancy->was_away && !was_away;
+}
+
 static bool hold_batch(struct tenancy *tenancy, struct call *call)
 {
     const struct world *world = tenancy_world(tenancy);
-    if (claim_is_served(world)) {
+    bool must_begin = is_back(tenancy, call) && server_takes_steps(call->server);
+    if (claim_is_served(world) && !must_begin) {
         double now = clock_seconds();
         double pause = tenancy->heard_at ? now - tenancy->heard_at : 0;
         tenancy->pace = fmax(pause, tenancy->pace * pace_memory);
@@ -222,6 +243,8 @@ static bool hold_batch(struct tenancy *tenancy, struct call *call)
     struct batch batch;
     if (!is_known(call) || !is_acceptable(call, world, &batch))
         return false;
+    if (must_begin)
+        transfer_hand_over(call->engine, tenancy->name, server_now(call->server));
     struct hold *hold = hold_new(call, &tenancy->batches);
     hold->has_time = batch.has_time;
     hold->time = batch.time;

@@ -37,6 +37,7 @@ struct tenancy {
 
     double heard_at, pace; /* of batches served here */
     double lost_at;        /* when it was handed over */
+    bool was_away;         /* the last batch that named a journal named another node's */
 
     /* The latest epoch begun here that the deed neither grants nor outbids. It is kept here since
      * the engine may forget a world that has gone offline. */

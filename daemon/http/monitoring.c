@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "daemon/cli/command.h"
+#include "daemon/fleet/fleet.h"
 #include "daemon/http/sse.h"
 #include "daemon/net/connection.h"
 #include "daemon/net/listen.h"
@@ -170,6 +171,18 @@ static void write_webhooks(struct sheet *sheet, const struct server *server)
         labelled(sheet, "webhook", status.name, status.failures);
 }
 
+static void write_fleet(struct sheet *sheet, const struct server *server)
+{
+    struct fleet_health health;
+    if (!fleet_health(server, &health))
+        return;
+    gauge(sheet, "fleet_connected", "Whether NATS is in reach.", health.is_connected);
+    gauge(sheet, "fleet_backlog_events", "Stored events that are yet to be relayed.",
+          health.unrelayed_events);
+    gauge(sheet, "fleet_nodes_silent", "Other nodes that have stopped reporting.",
+          health.silent_nodes);
+}
+
 static void write_process(struct sheet *sheet, const struct server *server)
 {
     struct rusage usage = {0};
@@ -197,6 +210,7 @@ void monitoring_serve_metrics(struct client *client)
     write_subscribers(&sheet, client->http);
     write_reloads(&sheet, &server->reloader);
     write_webhooks(&sheet, server);
+    write_fleet(&sheet, server);
     write_process(&sheet, server);
     client_answer_bytes(client, MHD_HTTP_OK, &sheet.text,
                         "text/plain; version=0.0.4; charset=utf-8");

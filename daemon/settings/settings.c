@@ -107,6 +107,7 @@ static const struct setting tls_rows[] = {
 
 static const struct setting nats_rows[] = {
     {"url", setting_secret, AT(nats_settings, url), .required = true},
+    {"url_file", setting_secret_file, AT(nats_settings, url), .required = false},
     {"node", read_node, AT(nats_settings, node), .required = true},
     {"credentials", setting_file, AT(nats_settings, credentials), .required = false},
 };

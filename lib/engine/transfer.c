@@ -36,6 +36,18 @@ void transfer_begin_epoch(struct engine *engine, const char *name, uint64_t epoc
     save_and_release(world);
 }
 
+void transfer_close_epochs(struct engine *engine, const char *name, uint64_t epoch)
+{
+    struct world *world = world_acquire(engine, name);
+    if (!world || world->is_online)
+        return;
+    world->epoch = epoch;
+    world->was_online = true;
+    world_emit(world, &(struct event){.type = EVENT_ONLINE});
+    world_emit(world, &(struct event){.type = EVENT_OFFLINE});
+    save_and_release(world);
+}
+
 void transfer_set_edition(struct engine *engine, const char *name, uint64_t edition)
 {
     struct world *world = world_acquire(engine, name);
@@ -52,6 +64,15 @@ void transfer_export(const struct world *world, struct buffer *out)
     record_text(out, world ? buffer_text(&world->previous_run) : TEXT(""));
     if (world)
         persist_edits(&world->layout, out);
+}
+
+bool transfer_has_edits(struct text exported)
+{
+    struct record_reader in = {.rest = exported};
+    record_read_byte(&in, UINT8_MAX);
+    record_read_text(&in, TEXT_NAME_MAX);
+    record_read_text(&in, TEXT_NAME_MAX);
+    return !in.failed && in.rest.size > 0;
 }
 
 struct import {

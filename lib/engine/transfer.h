@@ -14,10 +14,16 @@ void transfer_hand_over(struct engine *engine, const char *name, double now);
 /* Hands the world over. Its next batch then begins `epoch` with `online`. */
 void transfer_begin_epoch(struct engine *engine, const char *name, uint64_t epoch, double now);
 
+/* Gives a world that is not online an epoch of just `online` and `offline`, which voids what
+ * earlier epochs left open. */
+void transfer_close_epochs(struct engine *engine, const char *name, uint64_t epoch);
+
 void transfer_set_edition(struct engine *engine, const char *name, uint64_t edition);
 
 /* Appends the world's edits and the run that they belong to. `world` may be NULL. */
 void transfer_export(const struct world *world, struct buffer *out);
+
+bool transfer_has_edits(struct text exported);
 
 /* Replaces the world's edits with exported ones. In a world that is online, that is an edit whose
  * `config` event has the action `sync`, and the transient edits of another run are left out. One

@@ -103,8 +103,14 @@ def test_a_batch_that_was_never_stored_is_never_answered(web):
     assert (game.recv(1), web.daemon.process.wait(30)) == (b"", 1)
 
 
-def test_the_manual_and_the_alert_rules_name_real_metrics(web):
-    served = set(re.findall(r"^# TYPE (\w+)", web.get("/metrics").text, re.M))
+def test_the_manual_and_the_alert_rules_name_real_metrics(tmp_path):
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        nats = {"url": f"nats://127.0.0.1:{refusing.getsockname()[1]}", "node": "a"}
+        with Daemon(tmp_path, settings={"nats": nats}) as daemon:
+            text = Web(daemon).get("/metrics").text
+    assert "\npicket_fleet_connected 0\n" in text
+    served = set(re.findall(r"^# TYPE (\w+)", text, re.M))
 
     def named_in(path):
         return {re.sub("_bucket$", "", name) for name in re.findall(r"\bpicket_\w+", (ROOT / path).read_text())}

@@ -77,6 +77,8 @@ static bool say_hello(struct channel *channel, const char *token)
         return failure_set(&channel->failure, "the daemon does not speak protocol %d", PROTOCOL);
     snprintf(channel->version, sizeof channel->version, "%.*s",
              TEXT_ARGS(value_text(value_find(reply, "version"))));
+    snprintf(channel->journal, sizeof channel->journal, "%.*s",
+             TEXT_ARGS(value_text(value_find(reply, "journal"))));
     snprintf(channel->kernel, sizeof channel->kernel, "%.*s",
              TEXT_ARGS(value_text(value_find(reply, "kernel"))));
     channel->greeted = true;

@@ -21,9 +21,9 @@ struct channel_options {
 
 /* Closed when zeroed. */
 struct channel {
-    struct failure failure;       /* why it could not be opened, or was lost */
-    bool hopeless;                /* opening failed for a reason that waiting will not mend */
-    char version[32], kernel[32]; /* the daemon's */
+    struct failure failure; /* why it could not be opened, or was lost */
+    bool hopeless;          /* opening failed for a reason that waiting will not mend */
+    char version[32], kernel[32], journal[TEXT_NAME_MAX + 1]; /* the daemon's */
     size_t unanswered;
     bool subscribed; /* set it once heartbeats are due */
 

@@ -29,6 +29,7 @@ struct courier {
     struct bookmark bookmark;
     enum feed feed;
     char accepted_run[48];
+    char accepted_by[TEXT_NAME_MAX + 1]; /* a journal: it tells a fleet where the game was last */
     struct failure *told;     /* for each address, so that a lasting fault is told once */
     struct failure complaint; /* the same, for batches */
 };
@@ -118,6 +119,8 @@ static void send_muster(struct courier *courier, struct muster *muster)
 {
     struct pack_open request = channel_begin(&courier->channel, "positions");
     pack_string(pack_key(&request, "world"), courier->orders->world);
+    if (*courier->accepted_by)
+        pack_string(pack_key(&request, "journal"), courier->accepted_by);
     muster_pack(muster, &request);
     ask(courier, &request, (struct errand){.muster = muster});
     if (strcmp(muster->run, courier->accepted_run) != 0)
@@ -222,8 +225,10 @@ static void on_positions(struct courier *courier, const struct value *reply,
         notice_put(&notice, "entity", text_of(entity));
         tell(courier, &notice);
     }
-    if (reply_is_ok(reply))
-        memcpy(courier->accepted_run, muster->run, sizeof muster->run);
+    if (!reply_is_ok(reply))
+        return;
+    memcpy(courier->accepted_run, muster->run, sizeof muster->run);
+    memcpy(courier->accepted_by, courier->channel.journal, sizeof courier->accepted_by);
 }
 
 /* Returns false if the request must be made again, which a new connection sees to. */

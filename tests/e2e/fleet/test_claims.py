@@ -6,6 +6,7 @@ import time
 import pytest
 from daemon import INSIDE, OUTSIDE, code, wait_until
 from node import open_alarms
+from web import Web
 
 RAIDER = ["raider", "red", *INSIDE]
 
@@ -206,3 +207,31 @@ def test_a_node_that_leaves_the_fleet_has_no_epochs(a):
     a.client.report(["raider", "red", *OUTSIDE])
     assert a.story(4) == [("exit", None), ("clear", None)]
     assert "fleet" not in a.client.ok("state")
+
+
+def test_a_game_that_goes_away_and_back_without_nats_is_alarmed_again(nats, a, b):
+    journals = {node: node.client.ok("hello")["journal"] for node in (a, b)}
+    a.client.report(RAIDER, time=1)
+    nats.kill()
+    b.client.report(["raider", "red", *OUTSIDE], time=2, journal=journals[a])
+    for moment, last_at in enumerate([b, b, a], 3):
+        a.client.report(RAIDER, time=moment, journal=journals[last_at])
+    assert a.story() == [*raid(1), ("offline", 1), ("exit", 1), ("clear", 1), *raid(2)]
+
+
+def test_a_world_whose_node_and_game_are_both_gone_is_closed_by_another(nats, start_node):
+    a, b = start_node("a", offline_after=300), start_node("b", offline_after=1)
+    a.client.report(RAIDER, time=1)
+    a.wait_until_relayed()
+    a.kill()
+    assert open_alarms(nats.events()) == {("w", "A")}
+    wait_until(b.story)
+    b.wait_until_relayed()
+    assert b.story() == [("online", 2), ("offline", 2)] and open_alarms(nats.events()) == set()
+    assert Web(b).metrics()["picket_fleet_nodes_silent"] == 1
+
+    a.start().join()
+    wait_until(lambda: not a.is_online())
+    a.client.report(RAIDER, time=2)
+    a.wait_until_relayed()
+    assert a.story()[-4:] == raid(3) and open_alarms(nats.events()) == {("w", "A")}

@@ -98,3 +98,9 @@ def test_a_credentials_file_with_the_documented_permissions_is_enough(tmp_path, 
     assert sorted(event["node"] for event in alarms) == ["a", "b"]
     assert "Violation" not in (nats.folder / "0.log").read_text()
     assert run("watch", "--nats", nats.url).returncode == 1
+
+
+def test_status_warns_of_two_daemons_with_one_name(tmp_path, nats, a):
+    (tmp_path / "twin").mkdir()
+    with Node(tmp_path / "twin", "a", nats):
+        wait_until(lambda: "same node name" in status(a))

@@ -168,3 +168,12 @@ def test_a_refused_edit_that_reaches_the_bucket_is_taken_back(tmp_path, nats, b,
         for node in [b, a]:
             assert code(node.client.call("zone.delete", world="w", zone="doubted")) == "unknown_zone"
             assert node.owners() == {"A": "red"}
+
+
+def test_a_node_that_starts_without_nats_knows_the_edits_of_worlds_it_never_had(nats, a, b):
+    a.client.ok("zone.set", world="w", zone={"id": "A", "owner": "red"})
+    wait_until(lambda: b.owners()["A"] == "red")
+    b.stop()
+    nats.kill()
+    b.start().client.report(["guard", "blue", *INSIDE])
+    assert ("alarm", 1) in b.story()

@@ -41,6 +41,9 @@ CASES = {
                                 {"picket_subscriber_disconnections_total": "0x5 1x24"}, {}),
     "PicketWebhookBehind": ({'picket_webhook_backlog_events{webhook="hq"}': "0x10 2x19"},
                             {'picket_webhook_backlog_events{webhook="hq"}': "9x24 0 9x4"}, {"webhook": "hq"}),
+    "PicketCutOffFromFleet": ({"picket_fleet_connected": "1x20 0x9"}, {"picket_fleet_connected": "1x29 0"}, {}),
+    "PicketRelayBehind": ({"picket_fleet_backlog_events": "0+100x30"}, {"picket_fleet_backlog_events": "40x30"}, {}),
+    "PicketNodeSilent": ({"picket_fleet_nodes_silent": "0x20 1x9"}, {"picket_fleet_nodes_silent": "0x28 1x1"}, {}),
 }
 
 
