@@ -11,6 +11,24 @@ static struct pack_open begin_filtered(struct follower *follower, const char *op
     return request;
 }
 
+/* A mistyped name would otherwise look like peace. */
+static void doubt_filters(const struct follower *follower, const struct value *reply)
+{
+    const struct value *worlds = value_find(reply, "worlds");
+    if (!worlds || value_find(reply, "abridged"))
+        return;
+    for (size_t i = 0; i < value_length(worlds); i++)
+        if (value_length(value_find(&worlds->items[i], "zones")) > 0 ||
+            value_find(&worlds->items[i], "idle_zones_omitted"))
+            return;
+    if (value_length(worlds) > 0)
+        show_line(stderr,
+                  "picket: no zone passes the filters and the token's bounds (letter case counts)");
+    else if (argument_flag(follower->filters, "world"))
+        show_line(stderr,
+                  "picket: no world of that name has reported yet, or the token may not see it");
+}
+
 static bool subscribe(struct follower *follower)
 {
     struct channel *channel = &follower->channel;
@@ -29,6 +47,7 @@ static bool subscribe(struct follower *follower)
     bool has_gap = bookmark_subscribed(&follower->bookmark, reply);
     show_line(stderr, "picket: watching %s (%s kernel) after event %llu", follower->options.address,
               channel->kernel, (unsigned long long)follower->bookmark.after);
+    doubt_filters(follower, reply);
     if (has_gap)
         ticker_gap(&follower->ticker);
     ticker_open_alarms(&follower->ticker, reply);

@@ -6,6 +6,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "daemon/settings/review.h"
+
 static uint64_t signature_of(const char *path)
 {
     struct stat status = {0};
@@ -55,6 +57,15 @@ static void shelve(struct catalog *catalog, const char *path, struct watchlist *
     *ARRAY_ADD(&catalog->shelves) = (struct shelf){path, zone_file_read(path, problems)};
 }
 
+static void review(const struct catalog *catalog, struct problems *problems)
+{
+    ARRAY(const struct zone_file *) files = {0};
+    for (size_t i = 0; i < catalog->shelves.count; i++)
+        *ARRAY_ADD(&files) = catalog->shelves.items[i].file;
+    settings_review(catalog->settings, files.items, files.count, problems);
+    free(files.items);
+}
+
 struct catalog *catalog_load(struct sources sources, struct watchlist *watched,
                              struct problems *problems)
 {
@@ -71,8 +82,10 @@ struct catalog *catalog_load(struct sources sources, struct watchlist *watched,
     if (settings && catalog->shelves.count == 0)
         problems_error(problems, (struct place){0},
                        "no world would be served: add `worlds`, or name a zone file to `serve`");
-    if (problems->errors == 0)
+    if (problems->errors == 0) {
+        review(catalog, problems);
         return catalog;
+    }
     /* Saving the daemon file reloads nothing, unless that may be what mends a failed reload. */
     if (path)
         watch(watched, path, signature);

@@ -37,7 +37,7 @@ void stray_dismiss(struct connection *connection, struct text bytes)
     if (stream_is_established(&connection->stream))
         refuse(&refusal, CODE_TOO_LARGE, "this is no frame but TLS, and the daemon has no `tls`");
     else
-        refuse(&refusal, CODE_BAD_REQUEST, "this port needs TLS (on the command line, --tls)");
+        refuse(&refusal, CODE_BAD_REQUEST, "this port needs TLS (for the picket command, --tls)");
     log_warn("refusing a client: %s", refusal.message);
     connection_dismiss(connection, &refusal);
 }

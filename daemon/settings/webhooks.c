@@ -32,6 +32,19 @@ static void read_filter(struct table_reader *reader, const struct setting *setti
     *(struct value *)target = list_of(names.items, names.count, reader->arena);
 }
 
+/* A token's `worlds`, in the same file, are patterns. */
+static void read_worlds(struct table_reader *reader, const struct setting *setting,
+                        const struct value *value, void *target)
+{
+    read_filter(reader, setting, value, target);
+    const struct value *worlds = target;
+    for (size_t i = 0; i < worlds->count; i++)
+        if (strpbrk(worlds->items[i].data, "*?"))
+            problems_warn(reader->problems, value->place,
+                          "a webhook's worlds are exact names, and \"%s\" looks like a pattern",
+                          worlds->items[i].data);
+}
+
 static void read_types(struct table_reader *reader, const struct setting *setting,
                        const struct value *value, void *target)
 {
@@ -64,7 +77,7 @@ static const struct setting webhook_rows[] = {
     {"format", read_format, AT(webhook.format), .required = false},
     {"secret", setting_secret, AT(webhook.secret), .required = false},
     {"secret_file", setting_secret_file, AT(webhook.secret), .required = false},
-    {"worlds", read_filter, AT(worlds), .required = false},
+    {"worlds", read_worlds, AT(worlds), .required = false},
     {"zones", read_filter, AT(zones), .required = false},
     {"owners", read_filter, AT(owners), .required = false},
     {"entities", read_filter, AT(entities), .required = false},

@@ -96,3 +96,16 @@ def test_no_file_is_bad_usage(check):
 def test_a_certificate_that_the_daemon_would_refuse_is_an_error(check):
     result = check("p.yaml", p="tls: {cert: c.yaml, key: c.yaml}", c="not a certificate")
     assert result.returncode == 1 and "c.yaml" in result.stderr
+
+
+def test_a_filter_or_bound_that_can_match_nothing_gets_a_warning(check):
+    zones = f"factions: {{blue: {{others: enemy}}}}\nzones: [{{id: depot, owner: blue, {CIRCLE}}}]"
+    daemon = """
+        worlds: [{match: "*", zones: a.yaml}]
+        tokens: [{name: bot, secret: sixteen-characters, can: [watch], owners: [%s]}]
+        webhooks: [{name: hq, url: "http://127.0.0.1:1/", worlds: [%s], zones: [%s], owners: [%s]}]"""
+    assert check("--strict", "d.yaml", a=zones, d=daemon % ("blue", "w", "depot", "blue")).returncode == 0
+    said = check("d.yaml", d=daemon % ("bleu", "w-*", "depto", "Blue")).stderr
+    for warning in ('token "bot": no zone file has the faction "bleu"', '"w-*" looks like a pattern',
+                    'webhook "hq": no zone file has the zone "depto"', 'has the faction "Blue"'):
+        assert warning in said

@@ -25,6 +25,15 @@ def test_a_mistyped_type_is_bad_usage():
     assert '"alarms" is no type' in picket("watch", "--type", "clear,alarms", status=2).stderr
 
 
+def test_a_filter_that_matches_nothing_is_pointed_out(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        daemon.connect().report()
+        watch = "watch", "--to", daemon.address, "--seconds", 0
+        assert "no zone passes" in picket(*watch, "--owner", "Blue").stderr
+        assert "no world of that name" in picket(*watch, "--world", "W").stderr
+        assert "picket: no " not in picket(*watch, "--world", "w", "--owner", "blue").stderr
+
+
 def test_open_alarms_come_first_and_only_a_terminal_gets_colour(tmp_path):
     with Daemon(tmp_path) as daemon:
         daemon.connect().report(["x", "red", *INSIDE])

@@ -2,7 +2,7 @@
 
 #include "daemon/cli/command.h"
 #include "daemon/net/credentials.h"
-#include "daemon/settings/settings.h"
+#include "daemon/settings/review.h"
 #include "lib/base/file.h"
 #include "lib/config/review.h"
 #include "lib/config/yaml.h"
@@ -100,6 +100,28 @@ static void judge_zones(struct checker *checker, struct text source, struct verd
     zone_file_free(file);
 }
 
+/* The zone files get verdicts of their own, and here they serve only for their names. */
+static void review_names(const struct settings *settings, struct problems *problems)
+{
+    ARRAY(struct zone_file *) files = {0};
+    struct problems unshown = {0};
+    struct map paths = {.key_of = map_string_key};
+    for (size_t i = 0; i < settings->world_count; i++) {
+        if (map_find(&paths, text_of(settings->worlds[i].zones)))
+            continue;
+        map_add(&paths, settings->worlds[i].zones);
+        *ARRAY_ADD(&files) = zone_file_read(settings->worlds[i].zones, &unshown);
+    }
+    if (unshown.errors == 0)
+        settings_review(settings, (const struct zone_file *const *)files.items, files.count,
+                        problems);
+    for (size_t i = 0; i < files.count; i++)
+        zone_file_free(files.items[i]);
+    free(files.items);
+    map_free(&paths);
+    problems_free(&unshown);
+}
+
 static struct settings *judge_settings(const char *path, struct text source,
                                        struct verdict *verdict)
 {
@@ -108,6 +130,8 @@ static struct settings *judge_settings(const char *path, struct text source,
     struct settings *settings = settings_parse(source, path, &verdict->problems);
     if (settings)
         credentials_check(&settings->tls, &verdict->problems);
+    if (settings && settings->webhook_count + settings->token_count > 0)
+        review_names(settings, &verdict->problems);
     verdict->count = settings ? settings->world_count : 0;
     return settings;
 }

@@ -43,7 +43,9 @@ static const char *quiet_line(const struct arguments *arguments, const struct va
         return "  No alarm is listed.";
     if (value_length(value_find(world, "zones")) == 0 && !value_find(world, "idle_zones_omitted"))
         return is_filtered ? "  It has no zone of that id or owner (letter case counts)."
-                           : "  It has no zones.";
+               : value_find(world, "entities")
+                   ? "  It has no zones."
+                   : "  It has no zone of this token's owners (letter case counts).";
     if (argument_flag(arguments, "entity"))
         return "  No entity of that id is in or around a zone.";
     return is_filtered ? "  Nobody is in or around the zones chosen."
@@ -91,8 +93,12 @@ static void print_world(const struct arguments *arguments, const struct value *s
                       TEXT_ARGS(name));
         return;
     }
-    show_line(stdout, "%.*s: online, %.0f %s, time %.1f", TEXT_ARGS(name), entities,
-              entities == 1 ? "entity" : "entities", field_number(world, "time"));
+    char census[48] = "";
+    if (value_find(world, "entities"))
+        snprintf(census, sizeof census, " %.0f %s,", entities,
+                 entities == 1 ? "entity" : "entities");
+    show_line(stdout, "%.*s: online,%s time %.1f", TEXT_ARGS(name), census,
+              field_number(world, "time"));
     print_zones(value_find(world, "zones"), quiet_line(arguments, state, world));
     hints_print(world, !value_find(state, "abridged") && !argument_flag(arguments, "entity"));
 }
@@ -124,10 +130,11 @@ static bool tell_status(const struct arguments *arguments, struct channel *chann
     for (size_t i = 0; i < value_length(worlds); i++)
         print_world(arguments, state, &worlds->items[i]);
     if (value_length(worlds) == 0)
-        printf(
-            "\nNo world%s is online%s: no game is sending positions, or the daemon refuses them.\n",
-            argument_flag(arguments, "world") ? " of that name" : "",
-            value_find(state, "fleet") ? " at this node" : "");
+        printf("\nNo world%s is online%s: no game is sending %spositions, or the daemon refuses "
+               "them.\n",
+               argument_flag(arguments, "world") ? " of that name" : "",
+               value_find(state, "fleet") ? " at this node" : "",
+               value_find(state, "fleet") ? "it " : "");
     return true;
 }
 

@@ -1,0 +1,13 @@
+/* Names in the daemon file that can match nothing, and so would lose every alarm in silence. */
+#ifndef DAEMON_SETTINGS_REVIEW_H
+#define DAEMON_SETTINGS_REVIEW_H
+
+#include "daemon/settings/settings.h"
+#include "lib/config/zone_file.h"
+
+/* Warns of each zone and owner, in a webhook's filters or a token's bounds, that none of the files
+ * names. Run-time edits could still add it. */
+void settings_review(const struct settings *settings, const struct zone_file *const *files,
+                     size_t file_count, struct problems *problems);
+
+#endif
