@@ -35,7 +35,13 @@ install(FILES ${made}/picket.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-comp
         RENAME picket)
 set(PICKET_ZSH_FUNCTIONS ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING "For zsh's completion")
 install(FILES ${made}/_picket DESTINATION ${PICKET_ZSH_FUNCTIONS})
-install(DIRECTORY ${top}/docs/ TYPE DOC)
+# These keep their places in the checkout, so that the pages' links hold.
+install(FILES ${top}/README.md TYPE DOC)
+install(DIRECTORY ${top}/docs TYPE DOC)
+install(DIRECTORY ${top}/conf TYPE DOC FILES_MATCHING PATTERN *.yaml PATTERN install EXCLUDE)
+install(DIRECTORY ${top}/lib/include DESTINATION ${CMAKE_INSTALL_DOCDIR}/lib)
+install(DIRECTORY ${top}/proto/clients DESTINATION ${CMAKE_INSTALL_DOCDIR}/proto
+        REGEX "/(__pycache__|build|.*\\.egg-info)$" EXCLUDE)
 # The program holds a copy of Leaflet, whose licence asks for its notice.
 install(FILES /usr/share/doc/libjs-leaflet/copyright TYPE DOC RENAME leaflet.copyright OPTIONAL)
 install(FILES ${top}/systemd/picket.socket ${top}/systemd/picket-http.socket

@@ -56,6 +56,12 @@ def test_the_program_raises_an_alarm_with_the_sample_zones(prefix, tmp_path):
         assert types(client.history()) == ["online", "enter", "alarm"]
 
 
+def test_the_installed_pages_link_only_to_what_is_installed(prefix):
+    links = [page.parent / link for page in (prefix / "share/doc/picket").rglob("*.md")
+             for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
+    assert len(links) > 50 and [link for link in links if not link.exists()] == []
+
+
 @pytest.mark.parametrize("compiler", ["cc -std=c99 -pedantic", "c++ -x c++ -std=c++20"])
 def test_the_manuals_program_by_pkg_config(prefix, project, compiler):
     library = next(prefix.rglob("libpicket.so")).parent
