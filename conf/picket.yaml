@@ -36,7 +36,7 @@ worlds:
 #  # With `owners`, a token can only watch, and learns nothing of other owners' zones.
 #  - {name: blue-bot, secret_file: blue-bot.token, can: [watch], owners: [blue]}
 #  # admin: everything, reload and /metrics included.
-#  - {name: operator, secret_file: $CREDENTIALS_DIRECTORY/operator.token, can: [admin]}
+#  - {name: operator, secret_file: $CREDENTIALS_DIRECTORY/picket_operator.token, can: [admin]}
 
 # TLS on both ports, from PEM files. Without it, tokens cross the network in the clear.
 #tls: {cert: cert.pem, key: key.pem}

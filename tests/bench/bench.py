@@ -263,7 +263,13 @@ def main():
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
-        sys.exit(f"no such part: {', '.join(unknown)}")
+        sys.exit(f"no such part: {', '.join(unknown)}; there are {', '.join(parts)}")
+    if options.tile38:
+        try:
+            host, port = options.tile38.rsplit(":", 1)
+            socket.create_connection((host, port), 5).close()
+        except (OSError, ValueError) as cause:
+            sys.exit(f"no Tile38 at {options.tile38}: {cause}")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     for name in options.parts or usual:
         with contextlib.ExitStack() as stack:
