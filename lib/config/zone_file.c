@@ -46,8 +46,8 @@ static bool read_top(struct text source, struct arena *tree, const struct value 
     struct value root;
     if (!yaml_read(source, tree, &root, problems))
         return false;
-    field_sort(&root, FIELD_KEYS("a zone file", file_keys), fields, problems);
-    if (root.type != VALUE_MAP)
+    if (!field_sort(&root, FIELD_KEYS("a zone file", file_keys), fields, problems) &&
+        root.type != VALUE_MAP)
         return false;
     const struct value *zones = fields[KEY_ZONES];
     if (!field_is_given(zones))

@@ -13,6 +13,7 @@ static const struct example errors[] = {
     {"# only a comment\n---\n", "the file is empty"},
     {"up: z\n", "z:1:1: the file has no zones"},
     {"zones:\n", "the file has no zones"},
+    {"[]", "the file has no zones"},
     {"zones: {id: a}", "zones must be a list"},
     {"zones: [{id: a, circle: {center: [0,", "cut short"},
     {"zones:\n- id: a\n  " CIRCLE "\n  ring:", "z:4:8: zone \"a\": ring has no value"},
