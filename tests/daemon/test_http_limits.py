@@ -158,6 +158,7 @@ def test_clients_that_never_read_hold_one_reply_each_and_do_not_delay_a_stop(tmp
         reply_bytes = len(web.post("/v1/state").body)
         for _ in range(3):
             web.socket(b"POST /v1/state HTTP/1.1\r\n\r\n" * 200, receive_bytes=4096)
-        wait_until(lambda: web.metrics()["picket_buffered_bytes"] == 3 * reply_bytes)
+        # Each reply holds the world's running clock, which takes from 1 to 24 characters.
+        wait_until(lambda: abs(web.metrics()["picket_buffered_bytes"] - 3 * reply_bytes) < 3 * 24)
         web.ok("ping")
         daemon.stop()
