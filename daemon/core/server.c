@@ -141,6 +141,8 @@ static void on_signal(uv_signal_t *handle, int number)
         reloader_ask(&server->reloader, NULL);
     } else {
         log_info("stopping");
+        /* Stored cursors move on a tick, and the last commit should hold the newest. */
+        EACH_SERVICE(server, tick);
         stop(server);
     }
 }

@@ -18,7 +18,7 @@ struct service {
     bool (*check)(void *state, const struct settings *settings, struct problems *problems);
     /* The server has new settings; the old ones last until this returns. */
     void (*reload)(void *state);
-    /* Every SERVER_TICK_MS. */
+    /* Every SERVER_TICK_MS, and when a signal asks the daemon to stop. */
     void (*tick)(void *state);
     /* The last commit is over. Let go of every handle soon, so that the loop can end. */
     void (*stop)(void *state);

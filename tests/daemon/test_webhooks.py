@@ -265,6 +265,20 @@ def test_a_gap_is_reported_only_where_events_were_lost(tmp_path, endpoint):
     assert types(choosy.events) == ["alarm", "clear"] and not any("gap" in body for body in choosy.accepted)
 
 
+def test_a_stop_straight_after_a_burst_leaves_no_false_gap(tmp_path, endpoint):
+    server = endpoint()
+    with Daemon(tmp_path, settings={"webhooks": [{"url": server.url}], "retain": {"megabytes": 1}}) as daemon:
+        client = daemon.connect()
+        client.report(*([i, "blue", *RING] for i in range(12000)))
+        client.report(["prunes the burst", "blue", *RING])
+        daemon.stop()
+        client = daemon.start().connect()
+        assert client.ok("events", after=0, limit=1)["gap"]
+        raid(client)
+        wait_until_delivered(daemon)
+    assert types(server.events) == ["alarm", "clear"] and not any("gap" in body for body in server.accepted)
+
+
 def test_the_command_sends_a_sample(tmp_path, endpoint):
     bot, channel = endpoint(), endpoint(404)
     hooks = [{"url": bot.url, "name": "bot"}, {"url": channel.url, "format": "discord"}]
