@@ -2,6 +2,7 @@
 
 import pytest
 from daemon import OUTSIDE, PLAIN_PICKET, RING, Daemon, code, frame, types, wait_until
+from web import Web
 
 
 def churn(game, steps, crowd=2000):
@@ -81,16 +82,22 @@ def test_retention_by_size_leaves_a_gap_and_spares_the_state(tmp_path):
         game, sleeper = daemon.connect(), daemon.connect(receive_bytes=4096)
         sleeper.ok("subscribe")
         game.report(["spy", "red", *RING], time=0)
-        newest = churn(game, 40)
+        # A dismissed subscriber has only a moment to read why, so it wakes as soon as that happens.
+        web = Web(daemon)
+        for _ in range(100):
+            churn(game, 2)
+            if web.metrics()["picket_subscriber_disconnections_total"]:
+                break
+        assert code(sleeper.reply()) == "lagging" and sleeper.is_closed()
+        assert seqs(sleeper.pushed) == list(range(1, len(sleeper.pushed) + 1))
+
+        newest = churn(game, 10)
         page = game.ok("events", after=0)
         kept = game.history()
         assert page["gap"] and seqs(kept) == list(range(page["events"][0]["seq"], newest + 1))
         assert 2**19 < sum(len(frame(event)) for event in kept) < 1.5 * 2**20
         late = daemon.connect()
         assert late.ok("subscribe", after=0)["gap"] and late.take(len(kept)) == kept
-
-        assert code(sleeper.reply()) == "lagging" and sleeper.is_closed()
-        assert seqs(sleeper.pushed) == list(range(1, len(sleeper.pushed) + 1))
         daemon.kill()
         assert daemon.start().connect().ok("state")["worlds"][0]["zones"][0]["episode"] == 3
 
