@@ -51,6 +51,13 @@ groups:
         annotations:
           summary: Picket uses over 90% of its limit on {{ $labels.limit }}.
 
+      - alert: PicketTokenNearShare
+        expr: picket_token_used_ratio > 0.9
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Token {{ $labels.token }} uses over 90% of its share of {{ $labels.limit }}.
+
       - alert: PicketSlowCommits
         expr: histogram_quantile(0.99, rate(picket_commit_seconds_bucket[5m])) > 0.3
         for: 10m

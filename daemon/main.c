@@ -1,6 +1,9 @@
-#include "daemon/cli/command.h"
+/* Where the `picket` program begins. */
+#include "daemon/cli/dispatch.h"
+#include "daemon/util/start_and_signals.h"
 
 int main(int argc, char **argv)
 {
-    return (int)command_main(argc, argv);
+    argv = process_begin(&argc, argv);
+    return (int)dispatch_main(argc, argv);
 }

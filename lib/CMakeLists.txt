@@ -1,1 +1,11 @@
-picket_add_folders()
+# Each folder uses only those before it.
+add_subdirectory(base)
+add_subdirectory(codec)
+add_subdirectory(geom)
+add_subdirectory(config)
+add_subdirectory(engine)
+add_subdirectory(polygon_ops)
+add_subdirectory(svg)
+add_subdirectory(import)
+add_subdirectory(recording)
+add_subdirectory(api)

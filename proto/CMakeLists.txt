@@ -1,3 +1,6 @@
-# Only msgpack-c's header templates are used, so there is no library to link.
-picket_module(proto picket_engine picket_base)
+picket_module(proto
+  SOURCES edit_request.c event_encode.c json_fast_path.c
+    positions_decode.c refusal.c request.c request_keys.c
+    rows_decode.c
+  LIBRARIES picket_engine picket_config picket_codec picket_base)
 add_subdirectory(clients)

@@ -16,6 +16,7 @@ static const struct {
     [CODE_UNKNOWN_WORLD] = {"unknown_world", 404},
     [CODE_UNKNOWN_ZONE] = {"unknown_zone", 404},
     [CODE_STALE] = {"stale", 409},
+    [CODE_CONFLICT] = {"conflict", 409},
     [CODE_TOO_LARGE] = {"too_large", 413},
     [CODE_BAD_CONFIG] = {"bad_config", 422},
     [CODE_BUSY] = {"busy", 503},

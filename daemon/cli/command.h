@@ -1,5 +1,5 @@
 /* The program's commands. Each file commands/NAME.c defines `const struct command NAME_command`,
- * and the build gathers them. Parsing and help both come from that one description. */
+ * and command_list.c names them. Parsing and help both come from that one description. */
 #ifndef DAEMON_CLI_COMMAND_H
 #define DAEMON_CLI_COMMAND_H
 
@@ -11,7 +11,7 @@
 
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
-enum command_group { GROUP_RUN, GROUP_ASK, GROUP_FILES, GROUP_COUNT };
+enum command_group { GROUP_RUN, GROUP_ASK, GROUP_MANAGE, GROUP_FILES, GROUP_COUNT };
 
 struct command_option {
     const char *name;        /* without the dashes */
@@ -21,6 +21,7 @@ struct command_option {
 
 struct arguments {
     const struct command *command;
+    const struct command *const *commands; /* all of them; ends with NULL */
     char **operands;
     size_t operand_count;
     struct given_option {
@@ -40,13 +41,6 @@ struct command {
     enum exit_status (*run)(const struct arguments *arguments);
 };
 
-/* Ends with NULL. */
-extern const struct command *const commands[];
-extern const char picket_version[];
-
-/* Runs the command that the program's arguments name. */
-enum exit_status command_main(int argc, char **argv);
-
 /* An option's last value ("" for a flag), or NULL if it was not given. */
 const char *argument_text(const struct arguments *arguments, const char *name);
 
@@ -57,6 +51,10 @@ static inline bool argument_flag(const struct arguments *arguments, const char *
 {
     return argument_text(arguments, name) != NULL;
 }
+
+/* Whether the first operand is `action`, with from `min` to `max` more after it. */
+bool argument_is_action(const struct arguments *arguments, const char *action, size_t min,
+                        size_t max);
 
 /* Leaves `*number` alone if the option was not given. Returns false, after a usage error, unless
  * it is a number from `min` to `max`. */

@@ -2,11 +2,11 @@
 #ifndef DAEMON_CLI_FLEET_WATCH_H
 #define DAEMON_CLI_FLEET_WATCH_H
 
-#include "daemon/cli/follow.h"
+#include "daemon/cli/subscribe_loop.h"
 
-/* Goes by the follower's filters, types, ticker and waker. Its bookmark is a place in the stream.
+/* Goes by the subscriber's filters, types, printer and waker. Its cursor is a place in the stream.
  * Prints until the deadline or the waker is stopped; returns false after saying why it could not.
  */
-bool fleet_watch(const struct follower *follower, double deadline);
+bool fleet_watch(const struct subscriber *subscriber, double deadline);
 
 #endif

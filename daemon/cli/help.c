@@ -3,10 +3,11 @@
 const char *const help_group_titles[GROUP_COUNT] = {
     [GROUP_RUN] = "Run",
     [GROUP_ASK] = "Ask a daemon",
+    [GROUP_MANAGE] = "Change a running world",
     [GROUP_FILES] = "Work with files",
 };
 
-void help_print_overview(FILE *stream)
+void help_print_overview(const struct command *const *commands, FILE *stream)
 {
     fputs("usage: picket COMMAND [OPTION]...\n\nZone alarms for game servers.\n", stream);
     for (enum command_group group = 0; group < GROUP_COUNT; group++) {

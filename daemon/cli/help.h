@@ -6,7 +6,7 @@
 
 extern const char *const help_group_titles[GROUP_COUNT];
 
-void help_print_overview(FILE *stream);
+void help_print_overview(const struct command *const *commands, FILE *stream);
 void help_print_command(const struct command *command);
 
 #endif

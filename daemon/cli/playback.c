@@ -3,15 +3,26 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "daemon/cli/command.h"
-#include "lib/engine/inspect.h"
-#include "lib/formats/recording.h"
+#include "daemon/cli/print.h"
+#include "daemon/cli/time_arg.h"
+#include "lib/recording/recording.h"
 #include "proto/clients/c/platform.h"
-#include "proto/positions.h"
-#include "proto/request.h"
 
 #define PROGRESS_SECONDS 0.2
-#define UNKNOWN_FACTIONS_SHOWN 5
+/* A date that stands still for longer than this was probably meant to move on. */
+#define STALE_DATE_SECONDS 300
+
+/* How a world's batches get their dates. */
+struct world_date {
+    struct text world;
+    double date, time; /* of its last batch; the date is NaN until there is one */
+    double sent_date;  /* the last that a batch carried */
+};
+
+static struct text world_date_key(const void *date)
+{
+    return ((const struct world_date *)date)->world;
+}
 
 struct zone_file *playback_read_zones(const char *path)
 {
@@ -22,9 +33,20 @@ struct zone_file *playback_read_zones(const char *path)
     return zones;
 }
 
+bool playback_read_start(struct playback *playback, const struct arguments *arguments)
+{
+    double start_ms = 0;
+    if (!time_arg_read(arguments, "start", false, &start_ms))
+        return false;
+    playback->has_start = argument_flag(arguments, "start");
+    playback->start = start_ms / 1000;
+    return true;
+}
+
 bool playback_open(struct playback *playback, enum up up)
 {
     playback->hides_progress |= !isatty(STDERR_FILENO);
+    playback->dates.key_of = world_date_key;
     playback->recording = recording_open(playback->path, up, &playback->problems);
     return playback->recording != NULL;
 }
@@ -42,6 +64,53 @@ static void show_progress(struct playback *playback)
     fputc('\r', stderr);
 }
 
+static void replace_date(struct playback *playback, struct value *request, double date)
+{
+    struct value *own = (struct value *)value_find(request, "date");
+    if (value_is_given(own) && !playback->has_replaced_date)
+        problems_warn(&playback->problems, request->place,
+                      "--start takes the place of the recording's own `date`");
+    playback->has_replaced_date |= value_is_given(own);
+    if (own)
+        *own = value_of_real(date);
+    else
+        value_put(request, "date", value_of_real(date));
+}
+
+/* The date advances with the world's `time`. It does not go back when a new mission restarts
+ * that. */
+static void follow_date(struct playback *playback, struct value *request)
+{
+    struct text world = value_text(value_find(request, "world"));
+    struct world_date *last = map_find(&playback->dates, world);
+    double time = last ? last->time + 1 : 0;
+    value_number(value_find(request, "time"), &time);
+    if (!last) {
+        last = arena_take(&playback->arena, 1, sizeof *last);
+        *last = (struct world_date){arena_copy(&playback->arena, world),
+                                    playback->has_start ? playback->start : NAN, time, NAN};
+        map_add(&playback->dates, last);
+    }
+    if (isfinite(time)) {
+        last->date += isfinite(last->time) ? fmax(time - last->time, 0) : 0;
+        last->time = time;
+    }
+    if (playback->has_start)
+        replace_date(playback, request, last->date);
+    if (value_number(value_find(request, "date"), &last->date))
+        last->sent_date = last->date;
+    playback->date = last->date;
+    playback->date_age = last->date - last->sent_date;
+}
+
+static bool take_real_time(struct playback *playback, const struct value *line)
+{
+    playback->date = reply_number(line, "at") / 1000;
+    return !playback->has_start ||
+           problems_error(&playback->problems, (struct place){0},
+                          "--start is not for a daemon's recording, which has its real times");
+}
+
 const struct value *playback_next(struct playback *playback)
 {
     struct value *request = &playback->request;
@@ -54,25 +123,13 @@ const struct value *playback_next(struct playback *playback)
     }
     if (playback->world)
         *(struct value *)value_find(request, "world") = value_of_text(text_of(playback->world));
-    playback->batches++;
+    if (!recording_is_from_daemon(playback->recording))
+        follow_date(playback, request);
+    else if (!take_real_time(playback, request))
+        return NULL;
+    playback->batches += text_is(value_text(value_find(request, "op")), "positions");
     show_progress(playback);
     return request;
-}
-
-void playback_reject_row(struct playback *playback, struct place place, struct text cause)
-{
-    problems_warn(&playback->problems, place, "row rejected: %.*s", TEXT_ARGS(cause));
-}
-
-void playback_reject_more(struct playback *playback, struct place place, size_t count)
-{
-    if (count > 0)
-        problems_warn(&playback->problems, place, "%zu more rows of this batch rejected", count);
-}
-
-void playback_refuse_batch(struct playback *playback, struct place place, struct text cause)
-{
-    problems_error(&playback->problems, place, "batch refused: %.*s", TEXT_ARGS(cause));
 }
 
 bool playback_close(struct playback *playback)
@@ -80,113 +137,102 @@ bool playback_close(struct playback *playback)
     if (playback->progress_shown)
         fputs("\033[K", stderr);
     fflush(stdout);
-    problems_print(&playback->problems, stderr);
     bool is_clean = playback->problems.errors == 0;
+    if (!is_clean || !playback->hides_warnings)
+        problems_print(&playback->problems, stderr);
     recording_close(playback->recording);
     problems_free(&playback->problems);
+    map_free(&playback->dates);
+    arena_free(&playback->arena);
     playback->recording = NULL;
     return is_clean;
 }
 
-struct stage {
-    struct playback *playback;
-    const struct zone_file *zones;
-    struct playback_hooks hooks;
-    struct engine *engine;
-    struct arena arena;
-    bool has_alarmed;
-};
-
-static const struct zone_file *zones_for(void *stage, const char *world)
+static const char *find_schedule(const struct zone_file *zones)
 {
-    (void)world;
-    return ((struct stage *)stage)->zones;
+    for (size_t i = 0; zones && i < zones->zone_count; i++)
+        if (zones->zones[i]->enabled && zones->zones[i]->schedule)
+            return zones->zones[i]->schedule_name;
+    return NULL;
 }
 
-static void pass_event(void *context, const struct event *event)
+/* Returns false after an error. `*schedule` becomes NULL after a warning, so that there is one. */
+static bool check_date(struct playback *playback, const char **schedule)
 {
-    struct stage *stage = context;
-    stage->has_alarmed |= event->type == EVENT_ALARM;
-    if (stage->hooks.on_event)
-        stage->hooks.on_event(stage->hooks.context, event);
+    struct place place = playback->request.place;
+    if (!*schedule || (!isnan(playback->date) && playback->date_age <= STALE_DATE_SECONDS))
+        return true;
+    if (!isnan(playback->date))
+        problems_warn(&playback->problems, place,
+                      "there has been no `date` for %.0f s, and schedule \"%s\" is still read at "
+                      "the last one: give each batch a date, or give --start",
+                      playback->date_age, *schedule);
+    else if (!playback->requires_date)
+        problems_warn(&playback->problems, place,
+                      "the recording has no `date`, so schedule \"%s\" is read at the present "
+                      "time; --start says when it began",
+                      *schedule);
+    else
+        return problems_error(&playback->problems, place,
+                              "the recording has no `date` at which to read schedule \"%s\": say "
+                              "when it began, as with --start \"2026-12-24 20:00\"",
+                              *schedule);
+    *schedule = NULL;
+    return true;
 }
 
-static void report_rows(struct playback *playback, const struct value *request, size_t row_count,
-                        const struct batch_result *result)
+static bool play_line(struct playback *playback, struct local_replay *replay, bool has_zones)
 {
-    const struct value *rows = value_find(request, "entities");
-    for (size_t i = 0; i < result->rejected_count; i++) {
-        struct rejected_row row = result->rejected[i];
-        playback_reject_row(playback,
-                            row.index < value_length(rows) ? rows->items[row.index].place
-                                                           : request->place,
-                            text_of(row_fault_message(row.fault)));
+    if (recording_is_from_daemon(playback->recording))
+        return local_replay_entry(replay, &playback->request);
+    playback->lacks_zones = !has_zones;
+    if (!has_zones)
+        return problems_error(&playback->problems, (struct place){0},
+                              "it has no zones of its own, so it needs --zones");
+    local_replay_batch(replay, &playback->request);
+    return true;
+}
+
+static bool run(struct playback *playback, const struct zone_file *const *zones,
+                const struct playback_hooks *hooks, size_t count)
+{
+    const struct kernel *kernel = command_kernel();
+    if (!kernel)
+        return false;
+    /* With two sets of zones, only the second's problems are shown: the first's are mostly the
+     * same. */
+    struct problems repeated = {0};
+    struct local_replay *replays[2];
+    const char *schedule = NULL;
+    for (size_t i = 0; i < count; i++) {
+        replays[i] = local_replay_new(&(struct local_replay_options){
+            kernel, zones[i], hooks[i], playback->on_event_map,
+            i + 1 < count && zones[i] ? &repeated : &playback->problems,
+            playback->tells_opening_state});
+        schedule = schedule ? schedule : find_schedule(zones[i]);
     }
-    playback_reject_more(playback, request->place,
-                         row_count - result->accepted - result->rejected_count);
-}
-
-static void play_batch(struct stage *stage, const struct value *request)
-{
-    struct playback *playback = stage->playback;
-    struct refusal refusal;
-    struct batch batch;
-    arena_clear(&stage->arena);
-    const char *world = request_name(request, "world", &stage->arena, &refusal);
-    if (!world || !positions_read(request, &stage->arena, &batch, &refusal)) {
-        playback_refuse_batch(playback, request->place, text_of(refusal.message));
-        return;
+    bool goes_on = playback_open(playback, zones[count - 1] ? zones[count - 1]->context.up : UP_Y);
+    while (goes_on && playback_next(playback)) {
+        goes_on = check_date(playback, &schedule);
+        for (size_t i = 0; goes_on && i < count; i++)
+            goes_on = play_line(playback, replays[i], zones[i] != NULL);
     }
-    struct batch_result result;
-    enum outcome outcome =
-        engine_step(stage->engine, world, &batch, (double)(playback->batches - 1), &result);
-    if (outcome != OUTCOME_DONE) {
-        playback_refuse_batch(playback, request->place, text_of(outcome_message(outcome)));
-        return;
-    }
-    report_rows(playback, request, batch.row_count, &result);
-    if (stage->hooks.on_batch)
-        stage->hooks.on_batch(stage->hooks.context, world, &batch);
-}
-
-/* What `picket status` would say of a world in which nothing fired. */
-static void explain_silence(struct problems *problems, const struct world *world,
-                            struct arena *arena)
-{
-    struct place nowhere = {0};
-    struct nearness nearness = inspect_nearness(world);
-    if (world->entities.count > 0 && !nearness.is_near)
-        problems_warn(problems, nowhere, "no position in world \"%s\" came near any zone%s",
-                      world->name,
-                      nearness.other_up ? ": `up` in the zone file is likely wrong" : "");
-    struct value unknown = inspect_unknown_factions(world, arena);
-    for (size_t i = 0; i < unknown.count && i < UNKNOWN_FACTIONS_SHOWN; i++)
-        problems_warn(problems, nowhere,
-                      "no alarm rose, and the zone file never names faction \"%.*s\"",
-                      TEXT_ARGS(value_text(&unknown.items[i])));
+    if (goes_on && playback->batches > 0)
+        local_replay_warn_of_slips(replays[count - 1]);
+    for (size_t i = 0; i < count; i++)
+        local_replay_free(replays[i]);
+    problems_free(&repeated);
+    return playback_close(playback) && goes_on;
 }
 
 bool playback_run(struct playback *playback, const struct zone_file *zones,
                   struct playback_hooks hooks)
 {
-    const struct kernel *kernel = command_kernel();
-    if (!kernel)
-        return false;
-    struct stage stage = {.playback = playback, .zones = zones, .hooks = hooks};
-    stage.engine = engine_new(&(struct engine_options){.kernel = kernel,
-                                                       .limits = ENGINE_DEFAULT_LIMITS,
-                                                       .offline_after = INFINITY,
-                                                       .zones_for = zones_for,
-                                                       .on_event = pass_event,
-                                                       .context = &stage});
-    playback_open(playback, zones->context.up);
-    for (const struct value *request; (request = playback_next(playback));)
-        play_batch(&stage, request);
-    LIST_EACH(link, &stage.engine->all_worlds)
-        if (!stage.has_alarmed)
-            explain_silence(&playback->problems, OWNER_OF(link, struct world, in_engine),
-                            &stage.arena);
-    engine_free(stage.engine);
-    arena_free(&stage.arena);
-    return playback_close(playback);
+    return run(playback, &zones, &hooks, 1);
+}
+
+bool playback_run_both(struct playback *playback, const struct zone_file *const zones[2],
+                       const struct playback_hooks hooks[2])
+{
+    return run(playback, zones, hooks, 2);
 }

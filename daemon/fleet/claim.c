@@ -1,11 +1,9 @@
 #include "daemon/fleet/claim.h"
 
-#include "daemon/fleet/amend.h"
-#include "daemon/fleet/clerk.h"
-#include "daemon/fleet/contest.h"
-#include "daemon/fleet/peers.h"
-#include "daemon/os/clock.h"
-#include "daemon/os/log.h"
+#include "daemon/fleet/edit_sync.h"
+#include "daemon/fleet/takeover.h"
+#include "daemon/util/log.h"
+#include "lib/engine/world_transfer.h"
 
 /* The longest that a batch, and so an alarm, waits for the fleet. */
 static const double batch_wait_seconds = 2;
@@ -14,243 +12,285 @@ static const double batch_wait_seconds = 2;
  * its claim is on the way, so that the last does not wait for all the claims before it. */
 enum { AWAITED_CLAIMS_A_SECOND = 16 };
 
-static uint64_t own_epoch(const struct tenancy *tenancy)
+static uint64_t own_epoch(const struct fleet_world *world)
 {
-    const struct world *world = tenancy_world(tenancy);
-    return world && world->epoch ? world->epoch : tenancy->unsettled.epoch;
+    struct world_view view;
+    fleet_world_view(world, &view);
+    return view.epoch ? view.epoch : world->unsettled.epoch;
 }
 
-static uint64_t next_epoch(const struct tenancy *tenancy)
+static uint64_t next_epoch(const struct fleet_world *world)
 {
-    uint64_t own = own_epoch(tenancy);
-    return 1 + (own > tenancy->deed.epoch ? own : tenancy->deed.epoch);
+    uint64_t own = own_epoch(world);
+    return 1 + (own > world->highest_epoch ? own : world->highest_epoch);
 }
 
-static bool is_settled(const struct tenancy *tenancy, uint64_t epoch)
+static bool is_settled(const struct fleet_world *world, uint64_t epoch)
 {
-    const struct deed *deed = &tenancy->deed;
-    return !epoch || epoch < deed->epoch ||
-           (epoch == deed->epoch && fleet_is_me(tenancy->fleet, deed->node));
+    return !epoch ||
+           (world->revision && (epoch < world->record.epoch ||
+                                (epoch == world->record.epoch && fleet_world_is_mine(world))));
 }
 
-void claim_note_epoch(struct tenancy *tenancy, uint64_t epoch, uint64_t after_seq)
+void claim_note_epoch(struct fleet_world *world, uint64_t epoch, uint64_t after_seq)
 {
-    struct unsettled *unsettled = &tenancy->unsettled;
-    unsettled->epoch = epoch;
+    struct unsettled *unsettled = &world->unsettled;
+    world->begun_epoch = unsettled->epoch = epoch;
+    world->offline_seq = 0;
     if (list_is_empty(&unsettled->link)) {
         unsettled->after_seq = after_seq;
-        list_insert(&tenancy->fleet->unsettled_tenancies, &unsettled->link);
+        list_insert(&world->fleet->unsettled_worlds, &unsettled->link);
     }
-    claim_note_deed(tenancy);
+    claim_note_record(world);
 }
 
-void claim_note_deed(struct tenancy *tenancy)
+void claim_note_record(struct fleet_world *world)
 {
-    if (!is_settled(tenancy, tenancy->unsettled.epoch))
+    if (!is_settled(world, world->unsettled.epoch))
         return;
-    tenancy->unsettled.epoch = 0;
-    list_remove(&tenancy->unsettled.link);
+    world->unsettled.epoch = 0;
+    list_remove(&world->unsettled.link);
 }
 
 bool claim_is_settled_up_to(const struct fleet *fleet, uint64_t seq)
 {
-    const struct link *all = &fleet->unsettled_tenancies;
-    return list_is_empty(all) || OWNER_OF(all->next, struct unsettled, link)->after_seq >= seq;
+    const struct link *all = &fleet->unsettled_worlds;
+    return list_is_empty(all) || CONTAINER_OF(all->next, struct unsettled, link)->after_seq >= seq;
 }
 
-void claim_follow_deed(struct tenancy *tenancy)
+void claim_follow_record(struct fleet_world *world)
 {
-    struct server *server = tenancy->fleet->server;
-    const struct world *world = tenancy_world(tenancy);
-    const struct deed *deed = &tenancy->deed;
-    if (!world || !world->is_online || world->epoch >= deed->epoch)
+    const struct fleet *fleet = world->fleet;
+    const struct world_record *record = &world->record;
+    struct world_view view;
+    fleet_world_view(world, &view);
+    if (!view.is_online || view.epoch >= record->epoch)
         return;
-    if (fleet_is_me(tenancy->fleet, deed->node))
-        log_info("world \"%s\" begins afresh, for another node has served it too", tenancy->name);
+    if (fleet_is_me(fleet, record->node))
+        log_info("world \"%s\" begins afresh, for it has been served from another journal too",
+                 world->name);
     else
-        log_info("world \"%s\" is handed over to node %.*s, in epoch %ju", tenancy->name,
-                 TEXT_ARGS(deed->node), (uintmax_t)deed->epoch);
-    transfer_hand_over(server->engine, tenancy->name, server_now(server));
-    tenancy->lost_at = clock_seconds();
+        log_info("world \"%s\" is handed over to node %.*s, in epoch %ju", world->name,
+                 TEXT_ARGS(record->node), (uintmax_t)record->epoch);
+    epoch_hand_over(fleet->host.engine, world->name, fleet_step_now(fleet));
+    world->handed_over_at = fleet->now.seconds;
 }
 
-static void begin_epoch(struct tenancy *tenancy, uint64_t epoch, struct hold *batch)
+static void begin_epoch(struct fleet_world *world, uint64_t epoch, struct parked_call *batch)
 {
-    struct server *server = tenancy->fleet->server;
-    transfer_begin_epoch(server->engine, tenancy->name, epoch, server_now(server));
-    claim_note_epoch(tenancy, epoch, server->engine->seq);
-    amend_follow_deed(tenancy);
-    tenancy->heard_at = clock_seconds();
-    tenancy->pace = 0;
-    hold_release(batch);
+    const struct fleet *fleet = world->fleet;
+    struct engine *engine = fleet->host.engine;
+    epoch_begin(engine, world->name, epoch, fleet_step_now(fleet));
+    claim_note_epoch(world, epoch, engine_seq(engine));
+    edit_sync_follow_record(world);
+    world->heard_at = fleet->now.seconds;
+    world->batch_interval = 0;
+    /* The epoch needs its `online` even if the batch is refused after all. */
+    if (!parked_call_release(fleet, batch, NULL))
+        epoch_close_earlier(engine, world->name, epoch);
 }
 
-static void refuse_batch(const struct tenancy *tenancy, struct hold *batch)
+static void refuse_batch(const struct fleet_world *world, struct parked_call *batch)
 {
-    refuse(&batch->call->refusal, CODE_STALE, "world \"%s\": node %.*s has later batches of it",
-           tenancy->name, TEXT_ARGS(tenancy->deed.node));
-    log_warn("refused a delayed batch: %s", batch->call->refusal.message);
-    hold_release(batch);
+    struct refusal refusal;
+    refuse(&refusal, CODE_STALE, "world \"%s\": node %.*s has later batches of it", world->name,
+           TEXT_ARGS(world->record.node));
+    log_warn("refused a delayed batch: %s", refusal.message);
+    parked_call_release(world->fleet, batch, &refusal);
 }
 
 /* The oldest batch that still has to wait, once those before it are dealt with. */
-static struct hold *first_waiting(struct tenancy *tenancy)
+static struct parked_call *first_waiting(struct fleet_world *world)
 {
-    struct hold *batch = NULL;
-    while ((batch = hold_first(&tenancy->batches)) &&
-           (batch->call->is_abandoned || !server_takes_steps(tenancy->fleet->server) ||
-            claim_is_served(tenancy_world(tenancy))))
-        hold_release(batch);
+    const struct fleet *fleet = world->fleet;
+    struct parked_call *batch = NULL;
+    while ((batch = parked_call_first(&world->batches)) &&
+           (fleet->host.is_abandoned(batch->request.call) || !fleet_takes_steps(fleet) ||
+            fleet_world_is_served(world)))
+        parked_call_release(fleet, batch, NULL);
     return batch;
 }
 
-void claim_end_waits(struct tenancy *tenancy)
+void claim_end_waits(struct fleet_world *world)
 {
-    struct fleet *fleet = tenancy->fleet;
-    for (struct hold *batch = NULL; (batch = first_waiting(tenancy));) {
-        if (fleet->reach != REACH_DOWN && clock_seconds() - batch->since < batch_wait_seconds)
+    struct fleet *fleet = world->fleet;
+    for (struct parked_call *batch = NULL; (batch = first_waiting(world));) {
+        if (fleet->link != LINK_DOWN && fleet->now.seconds - batch->since < batch_wait_seconds)
             return;
-        if (fleet->reach != REACH_DOWN)
-            fleet_note_down(fleet, &(struct trouble){"a claim took too long"});
-        if (contest_is_outdated(tenancy, batch))
-            refuse_batch(tenancy, batch);
+        if (fleet->link != LINK_DOWN)
+            fleet_set_link_down(fleet, "a claim took too long");
+        if (takeover_is_outdated(world, batch))
+            refuse_batch(world, batch);
         else
-            begin_epoch(tenancy, next_epoch(tenancy), batch);
+            begin_epoch(world, next_epoch(world), batch);
     }
 }
 
-static void on_claimed(struct tenancy *tenancy, enum filing filing, const struct deed *deed)
+static void on_claimed(struct fleet_world *world, enum write_result result,
+                       const struct world_record *record)
 {
-    struct hold *batch = filing == FILING_STORED ? first_waiting(tenancy) : NULL;
-    if (batch)
-        begin_epoch(tenancy, deed->epoch, batch);
+    struct parked_call *batch = result == WRITE_STORED ? first_waiting(world) : NULL;
+    /* The epoch may have been used meanwhile, by a batch that could not wait. */
+    if (batch && record->epoch > own_epoch(world))
+        begin_epoch(world, record->epoch, batch);
 }
 
-static struct deed own_deed(const struct tenancy *tenancy, uint64_t epoch, struct pulse pulse)
+static struct world_record own_record(const struct fleet_world *world, uint64_t epoch,
+                                      struct game_status status)
 {
-    struct deed deed = tenancy->deed;
-    deed.node = text_of(tenancy->fleet->node);
-    deed.epoch = epoch;
-    deed.pulse = pulse;
-    deed.pulse_at_ms = clock_unix_ms();
-    return deed;
+    struct world_record record = world->record;
+    record.node = text_of(world->fleet->host.node);
+    record.journal = text_of(world->fleet->host.journal);
+    record.epoch = epoch;
+    record.is_open = true;
+    record.status = status;
+    record.status_at_ms = world->fleet->now.unix_ms;
+    return record;
 }
 
-static bool is_rush(struct fleet *fleet)
+static bool is_burst(struct fleet *fleet)
 {
-    double now = clock_seconds();
-    if (now - fleet->rush_since > 1) {
-        fleet->rush_since = now;
-        fleet->rush_claims = 0;
+    if (fleet->now.seconds - fleet->burst_since > 1) {
+        fleet->burst_since = fleet->now.seconds;
+        fleet->burst_claims = 0;
     }
-    return ++fleet->rush_claims > AWAITED_CLAIMS_A_SECOND ||
-           fleet->errand_count > AWAITED_CLAIMS_A_SECOND;
+    return ++fleet->burst_claims > AWAITED_CLAIMS_A_SECOND ||
+           fleet->pending_writes > AWAITED_CLAIMS_A_SECOND;
 }
 
-static void claim_for(struct tenancy *tenancy, struct hold *batch)
+static void claim_for(struct fleet_world *world, struct parked_call *batch)
 {
-    struct pulse pulse = tenancy->deed.pulse;
-    if (batch->run.size && !text_equal(buffer_text(&batch->run), pulse.run)) {
-        pulse.previous_run = pulse.run;
-        pulse.run = buffer_text(&batch->run);
+    const struct fleet_request *request = &batch->request;
+    struct game_status status = world->record.status;
+    if (request->run.size && !text_equal(request->run, status.run)) {
+        status.previous_run = status.run;
+        status.run = request->run;
     }
-    pulse.is_online = true;
-    pulse.has_time = batch->has_time;
-    pulse.time = batch->time;
-    struct deed deed = own_deed(tenancy, next_epoch(tenancy), pulse);
-    clerk_write(tenancy, &deed, on_claimed);
-    if (is_rush(tenancy->fleet))
-        begin_epoch(tenancy, deed.epoch, batch);
+    status.is_online = true;
+    status.has_time = request->has_time;
+    status.time = request->time;
+    struct world_record record = own_record(world, next_epoch(world), status);
+    fleet_world_write(world, &record, on_claimed);
+    if (is_burst(world->fleet))
+        begin_epoch(world, record.epoch, batch);
 }
 
-/* Events of this epoch will reach the stream, where its `online` voids those before it. So if the
- * world is another node's, that node is given a later epoch still, which makes it begin afresh. */
-static void settle_unclaimed(struct tenancy *tenancy)
+/* Gives the record's node an epoch above all that are in use, which makes it begin afresh. */
+static void outbid(struct fleet_world *world)
 {
-    struct deed deed = tenancy->deed;
-    enum verdict verdict = VERDICT_ELSEWHERE;
-    if (!deed.node.size || fleet_is_me(tenancy->fleet, deed.node))
-        verdict = VERDICT_HERE;
-    else if (claim_is_served(tenancy_world(tenancy)) && own_epoch(tenancy) > deed.epoch)
-        verdict = contest_unclaimed(tenancy);
-    if (verdict == VERDICT_HERE)
-        deed = own_deed(tenancy, own_epoch(tenancy), tenancy_pulse(tenancy));
-    else
-        deed.epoch = next_epoch(tenancy);
-    if (verdict != VERDICT_PENDING)
-        clerk_write(tenancy, &deed, NULL);
+    struct world_record record = world->record;
+    if (!record.node.size || fleet_is_me(world->fleet, record.node))
+        record = own_record(world, 0, record.status);
+    record.epoch = next_epoch(world);
+    record.is_open = true;
+    fleet_world_write(world, &record, NULL);
 }
 
-bool claim_is_orphaned(const struct tenancy *tenancy)
+/* Events of this epoch will reach the stream, where its `online` voids those before it. So the
+ * record must either grant the epoch or outbid it. */
+static void settle_unclaimed(struct fleet_world *world)
 {
-    const struct fleet *fleet = tenancy->fleet;
-    const struct deed *deed = &tenancy->deed;
-    return deed->pulse.is_online && !fleet_is_me(fleet, deed->node) &&
-           peers_is_lost(fleet, deed->node, fleet->server->settings->offline_after) &&
-           catalog_zones_for(fleet->server->catalog, tenancy->name);
+    const struct world_record *known = &world->record;
+    uint64_t epoch = own_epoch(world);
+    enum takeover_result result = TAKEOVER_ELSEWHERE;
+    if (epoch > known->epoch && epoch >= world->highest_epoch) {
+        if (!known->node.size || fleet_is_me(world->fleet, known->node))
+            result = TAKEOVER_HERE;
+        else if (fleet_world_is_served(world))
+            result = takeover_judge_unclaimed(world);
+    }
+    if (result == TAKEOVER_HERE) {
+        struct world_record record = own_record(world, epoch, fleet_world_status(world));
+        fleet_world_write(world, &record, NULL);
+    } else if (result == TAKEOVER_ELSEWHERE) {
+        outbid(world);
+    }
 }
 
-static void on_orphan_closed(struct tenancy *tenancy, enum filing filing, const struct deed *deed)
+static bool has_begun_here(const struct fleet_world *world)
 {
-    struct server *server = tenancy->fleet->server;
-    if (filing == FILING_STORED && server_takes_steps(server))
-        transfer_close_epochs(server->engine, tenancy->name, deed->epoch);
+    return fleet_world_is_mine(world) && world->begun_epoch == world->record.epoch;
+}
+
+bool claim_is_orphaned(const struct fleet_world *world)
+{
+    const struct fleet *fleet = world->fleet;
+    struct world_view view;
+    if (!world->record.is_open || has_begun_here(world) || !fleet_world_view(world, &view))
+        return false;
+    if (!fleet_is_me(fleet, world->record.node))
+        return fleet_is_node_lost(fleet, world->record.node, fleet_offline_after(fleet));
+    /* It is this node's by name, but this journal cannot end the epoch. A game that is still there
+     * begins a new one, so wait for that as long as for any silent game. */
+    double waited = fleet->now.seconds - fmax(fleet->up_since, world->epoch_seen_at);
+    return !view.is_online && waited > fleet_offline_after(fleet) && !fleet_is_name_shared(fleet);
+}
+
+static void on_orphan_claimed(struct fleet_world *world, enum write_result result,
+                              const struct world_record *record)
+{
+    struct engine *engine = world->fleet->host.engine;
+    if (result != WRITE_STORED || !fleet_takes_steps(world->fleet) ||
+        record->epoch <= own_epoch(world))
+        return;
+    claim_note_epoch(world, record->epoch, engine_seq(engine));
+    epoch_close_earlier(engine, world->name, record->epoch);
 }
 
 /* Its game has come to no other node, so nobody else will say that its alarms are unwatched. If
  * its node is only cut off, that node begins afresh when it is back. */
-static void close_orphan(struct tenancy *tenancy)
+static void claim_orphan(struct fleet_world *world)
 {
-    struct pulse pulse = tenancy->deed.pulse;
-    pulse.is_online = false;
-    struct deed deed = own_deed(tenancy, next_epoch(tenancy), pulse);
-    clerk_write(tenancy, &deed, on_orphan_closed);
+    struct game_status status = world->record.status;
+    status.is_online = false;
+    struct world_record record = own_record(world, next_epoch(world), status);
+    fleet_world_write(world, &record, on_orphan_claimed);
 }
 
-bool claim_pursue(struct tenancy *tenancy)
+bool claim_pursue(struct fleet_world *world)
 {
-    for (struct hold *batch = NULL; (batch = first_waiting(tenancy));) {
-        enum verdict verdict = contest_batch(tenancy, batch);
-        if (verdict == VERDICT_HERE)
-            claim_for(tenancy, batch);
-        if (verdict != VERDICT_ELSEWHERE)
+    for (struct parked_call *batch = NULL; (batch = first_waiting(world));) {
+        enum takeover_result result = takeover_judge_batch(world, batch);
+        if (result == TAKEOVER_HERE)
+            claim_for(world, batch);
+        if (result != TAKEOVER_ELSEWHERE)
             return true;
-        refuse_batch(tenancy, batch);
+        refuse_batch(world, batch);
     }
-    if (!is_settled(tenancy, own_epoch(tenancy)))
-        settle_unclaimed(tenancy);
-    else if (claim_is_orphaned(tenancy))
-        close_orphan(tenancy);
+    if (!world->revision && world->record_bytes.size)
+        fleet_world_write(world, &world->record, NULL);
+    else if (!is_settled(world, own_epoch(world)))
+        settle_unclaimed(world);
+    else if (world->record.epoch < world->highest_epoch)
+        outbid(world); /* a lost bucket was refilled from an old copy */
+    else if (claim_is_orphaned(world))
+        claim_orphan(world);
     else
         return false;
     return true;
 }
 
-static void on_kept_up(struct tenancy *tenancy, enum filing filing, const struct deed *deed)
+/* Until the stream has the epoch's end, another node must be ready to void it if this one dies. */
+static bool is_end_relayed(struct fleet_world *world)
 {
-    struct server *server = tenancy->fleet->server;
-    tenancy->is_compared = false;
-    if (filing == FILING_STORED && server_takes_steps(server) && tenancy_world(tenancy))
-        transfer_set_edition(server->engine, tenancy->name, deed->edition);
+    const struct fleet *fleet = world->fleet;
+    if (!has_begun_here(world))
+        return false;
+    if (!world->offline_seq)
+        world->offline_seq = engine_seq(fleet->host.engine);
+    return fleet->relayed_seq >= world->offline_seq && !fleet->gap_seq;
 }
 
-void claim_keep_up(struct tenancy *tenancy)
+bool claim_refresh_record(struct fleet_world *world, struct world_record *record)
 {
-    const struct deed *known = &tenancy->deed;
-    if (!fleet_is_me(tenancy->fleet, known->node))
-        return;
-    const struct world *world = tenancy_world(tenancy);
-    struct deed deed = own_deed(tenancy, known->epoch, tenancy_pulse(tenancy));
-    bool differs = deed.pulse.is_online != known->pulse.is_online ||
-                   (world && !text_equal(deed.pulse.run, known->pulse.run));
-    struct buffer edits = {0};
-    if (world &&
-        (differs || !tenancy->is_compared || tenancy->compared_changes != world->edit_changes)) {
-        tenancy->is_compared = true;
-        tenancy->compared_changes = world->edit_changes;
-        differs |= amend_deed(tenancy, &deed, &edits);
-    }
-    if (differs)
-        clerk_write(tenancy, &deed, edits.size ? on_kept_up : NULL);
-    buffer_free(&edits);
+    const struct world_record *known = &world->record;
+    *record = *known;
+    if (!fleet_world_is_mine(world))
+        return false;
+    *record = own_record(world, known->epoch, fleet_world_status(world));
+    record->is_open = record->status.is_online || (known->is_open && !is_end_relayed(world));
+    return record->is_open != known->is_open ||
+           record->status.is_online != known->status.is_online ||
+           (record->status.is_online && !text_equal(record->status.run, known->status.run)) ||
+           (record->is_open && !known->journal.size);
 }

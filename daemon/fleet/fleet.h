@@ -1,70 +1,87 @@
-/* This node's part in a fleet: what the files of this folder share. All of it is the loop's.
+/* This node's decisions in a fleet. They do no I/O and read no clock: each call brings the time and
+ * what has happened, and the effects go out through ports.h. One thread at a time may use a fleet.
  *
- *   scout      connects, and keeps a copy of the bucket up to date
- *   tenancy    takes each world's requests, and decides what the world needs next
- *   claim      who has a world; contest: whether a batch may take it from another node
- *   amend      run-time edits, by way of the bucket
- *   clerk      writes to the bucket; parley: questions between nodes
- *   peers      the other nodes, and the fleet's part of `state`
- *   uplink     relays the journal to the stream */
+ * What a world needs next follows from its record and the engine alone, and is worked out afresh
+ * after each call. So a lost reply, an outage and a restart need no handling of their own.
+ *
+ * `name` is always a world's. */
 #ifndef DAEMON_FLEET_FLEET_H
 #define DAEMON_FLEET_FLEET_H
 
-#include "daemon/fleet/broker.h"
-#include "daemon/ops/gate.h"
+#include "daemon/fleet/ports.h"
 
-enum reach {
-    REACH_UNKNOWN, /* the first attempt is under way */
-    REACH_UP,      /* the bucket has been read to its end, and written since any failure */
-    REACH_DOWN,
-};
+struct fleet;
 
-struct fleet {
-    struct server *server;
-    struct gate gate;
-    char *node;
-    struct broker broker; /* the scout's, and closed until it connects */
-    enum reach reach;
-    double up_since;        /* while it is up */
-    double twin_heard_at;   /* when another daemon last reported under this name; 0 for never */
-    struct trouble trouble; /* while it is down */
-    bool is_stream_doubted; /* the uplink has failed, and the stream may be gone */
-    size_t value_bytes_max;
-    double closing_at; /* 0 until the daemon stops */
-    bool is_closed;
-    uint64_t ticks;
+/* Release with fleet_free(), which forgets any parked calls. */
+struct fleet *fleet_new(const struct fleet_host *host, const struct fleet_network *network,
+                        struct fleet_time now);
+void fleet_free(struct fleet *fleet);
 
-    struct map tenancies;
-    struct link all_tenancies, active_tenancies;
-    struct link unsettled_tenancies; /* in the order of their `unsettled.after_seq` */
-    double rush_since;               /* the start of the second in which `rush_claims` were made */
-    size_t rush_claims;
-    struct map peers;
-    struct link all_peers;
+/* Call it about twenty times a second. */
+void fleet_tick(struct fleet *fleet, struct fleet_time now);
 
-    struct scout *scout;
-    struct worker *clerks[4];
-    size_t errand_count, errand_turn; /* how many the clerks have; whose the next one is */
-    struct parley *parley;
-    struct uplink *uplink;
-};
+/* Nothing more is sent after this. */
+void fleet_close(struct fleet *fleet);
 
-static inline bool fleet_is_me(const struct fleet *fleet, struct text node)
-{
-    return text_is(node, fleet->node);
-}
+/* From the daemon. */
 
-struct fleet_health {
-    bool is_connected;
-    uint64_t unrelayed_events;
-    size_t silent_nodes;
-};
+/* Whether a batch may be served at once. `journal` is the one that it names, if any. If not, and
+ * the batch is valid, park it next. */
+bool fleet_admits_batch(struct fleet *fleet, struct fleet_time now, const char *name,
+                        struct text journal);
 
-/* Returns false if the daemon is in no fleet. */
-bool fleet_health(const struct server *server, struct fleet_health *health);
+/* The host's release() follows for each, perhaps before these return. */
+void fleet_park_batch(struct fleet *fleet, struct fleet_time now, const char *name,
+                      const struct fleet_request *request);
+void fleet_park_edit(struct fleet *fleet, struct fleet_time now, const char *name,
+                     const struct fleet_request *request);
 
-/* Each logs a change. While NATS is down nothing waits for it, and only the scout tries it. */
-void fleet_note_up(struct fleet *fleet);
-void fleet_note_down(struct fleet *fleet, const struct trouble *trouble);
+/* Takes each of the engine's events, as it is given. */
+void fleet_on_event(struct fleet *fleet, const struct event *event);
+
+/* Takes a capture from before this start, which the bucket may not have. */
+void fleet_on_capture(struct fleet *fleet, const char *name, const char *zone,
+                      struct text old_owner, struct text new_owner);
+
+/* From the bucket. */
+
+/* It has been read to its end, and written since any failure. */
+void fleet_on_link_up(struct fleet *fleet, struct fleet_time now, size_t value_bytes_max);
+void fleet_on_link_down(struct fleet *fleet, struct fleet_time now, const char *error);
+bool fleet_is_link_up(const struct fleet *fleet);
+
+/* It has been made anew, or has lost its end, and is read again from its start. */
+void fleet_on_new_bucket(struct fleet *fleet);
+
+/* Its changes, in order. An empty value is a deleted key. */
+void fleet_on_record(struct fleet *fleet, struct fleet_time now, const char *name,
+                     uint64_t revision, struct text value);
+void fleet_on_report(struct fleet *fleet, struct fleet_time now, const char *node,
+                     struct text report);
+
+/* This node's own report from before it started, if there is one. It comes before any record. */
+void fleet_on_former_report(struct fleet *fleet, struct text report);
+void fleet_pack_report(const struct fleet *fleet, struct fleet_time now, struct buffer *out);
+
+void fleet_on_kv_result(struct fleet *fleet, struct fleet_time now, const char *name,
+                        const struct kv_result *result);
+bool fleet_has_pending_writes(const struct fleet *fleet);
+
+/* From other nodes. An empty answer says that the node is not there. */
+
+void fleet_pack_answer(struct fleet *fleet, struct fleet_time now, const char *name,
+                       struct buffer *out);
+void fleet_on_answer(struct fleet *fleet, struct fleet_time now, const char *name,
+                     struct text answer);
+
+/* From the relay of events to the stream. */
+
+/* Whether the events up to `seq` may be sent yet. */
+bool fleet_may_relay(const struct fleet *fleet, uint64_t seq);
+void fleet_on_relayed(struct fleet *fleet, uint64_t seq);
+
+/* Some events will never reach the stream. Once the relay has caught up, this node's worlds begin
+ * afresh, so that readers neither miss an open alarm nor keep one that has cleared. */
+void fleet_on_gap(struct fleet *fleet);
 
 #endif

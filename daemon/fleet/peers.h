@@ -1,30 +1,45 @@
-/* The nodes of the fleet, as each reports itself in the bucket. */
+/* The nodes of the fleet, as each reports itself in the bucket. Times are fleet_time's seconds. */
 #ifndef DAEMON_FLEET_PEERS_H
 #define DAEMON_FLEET_PEERS_H
 
-#include "daemon/fleet/fleet.h"
+#include "daemon/fleet/ports.h"
+#include "lib/base/list.h"
+#include "lib/base/map.h"
 
-#define PEERS_REPORT_SECONDS 3
+/* A node that has not reported for this long is not alive. */
+#define PEERS_SILENT_SECONDS (3 * FLEET_REPORT_SECONDS)
 
-void peers_init(struct fleet *fleet);
-void peers_free(struct fleet *fleet);
+struct peer {
+    struct link link;
+    char *name;
+    struct arena arena;
+    struct value report;
+    uint64_t format; /* the newest format of the bucket that it reads */
+    double reported_at;
+    double unanswered_at; /* 0 if it has given a sign of life since a question went unanswered */
+};
 
-/* Appends this node's report: its journal, the time, and a digest of each zone file. */
-void peers_pack_report(const struct fleet *fleet, struct buffer *out);
+struct peers {
+    struct map by_name;
+    struct link all; /* this node too */
+};
 
-/* Takes a node's report; an empty one takes the node off the list. */
-void peers_learn(struct fleet *fleet, const char *node, struct text report);
+void peers_init(struct peers *peers);
+void peers_free(struct peers *peers);
 
-/* How long ago a node left a question unanswered; infinite if it has given a sign of life since. */
-double peers_mute_seconds(const struct fleet *fleet, struct text node);
-void peers_note_mute(struct fleet *fleet, struct text node, bool is_mute);
+/* Appends this node's report: its format, its journal, the time, and its zone files' digests. */
+void peers_pack_report(const struct fleet_host *host, uint64_t unix_ms, struct buffer *out);
 
-/* Whether a node has missed several reports, and been silent for `seconds`, while this one could
- * have heard it. */
-bool peers_is_lost(const struct fleet *fleet, struct text node, double seconds);
-size_t peers_count_silent(const struct fleet *fleet);
+/* Takes a node's report. `is_fresh` says that it has just been written, whatever its own time says.
+ * Returns NULL for an empty or damaged one, which takes the node off the list. */
+const struct peer *peers_learn(struct peers *peers, const char *node, struct text report,
+                               bool is_fresh, struct fleet_time now);
 
-/* Adds `fleet` to the reply of `state`. */
-void peers_describe(struct gate *gate, struct call *call);
+/* NULL if it is not listed. */
+struct peer *peers_find(const struct peers *peers, struct text node);
+
+/* The name of a node other than `me` that cannot read this release's edits, and may still be in
+ * use; NULL if there is none. */
+const char *peers_find_outdated(const struct peers *peers, const char *me, double now);
 
 #endif

@@ -2,13 +2,13 @@
 #ifndef DAEMON_HTTP_API_H
 #define DAEMON_HTTP_API_H
 
-#include "daemon/http/client.h"
+#include "daemon/http/http_connection.h"
 
 #define API_PREFIX "/v1/"
 
-void api_serve(struct client *client);
+void api_serve(struct http_connection *connection);
 
 /* Answers with the reply that the client's call has ready. */
-void api_answer(struct client *client);
+void api_answer(struct http_connection *connection);
 
 #endif

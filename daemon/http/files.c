@@ -2,16 +2,17 @@
 
 #include <stdlib.h>
 
-#include "daemon/os/log.h"
-#include "daemon/web/page.h"
+#include "daemon/util/log.h"
+#include "daemon/web/assets.h"
 #include "lib/base/file.h"
 
-enum { BACKGROUND_BYTES_MAX = 64 << 20, DOWNLOADS_MAX = 8 };
+enum { BACKGROUND_BYTES_MAX = 64 << 20, IMAGE_READS_MAX = 8 };
 
-struct download {
+struct image_read {
     struct job job;
-    struct http *http;
-    struct client *client; /* NULL once it has gone */
+    struct http_task task;
+    struct http_shared *shared;
+    struct http_connection *connection; /* NULL once it has gone */
     char *path;
     const char *content_type;
     struct buffer image;
@@ -19,91 +20,94 @@ struct download {
 };
 
 /* The page's address may hold a token, which must not leave in a Referer. */
-static void add_page_headers(struct client *client)
+static void add_page_headers(struct http_connection *connection)
 {
-    MHD_add_response_header(client->response, "Content-Security-Policy", page_security_policy);
-    MHD_add_response_header(client->response, "Referrer-Policy", "no-referrer");
+    MHD_add_response_header(connection->response, "Content-Security-Policy", page_security_policy);
+    MHD_add_response_header(connection->response, "Referrer-Policy", "no-referrer");
 }
 
-void files_serve_page(struct client *client)
+void files_serve_page(struct http_connection *connection)
 {
-    struct page_file file = {0};
-    page_find(client->path, &file);
-    client_answer(client, MHD_HTTP_OK,
-                  MHD_create_response_from_buffer(file.body.size, (void *)file.body.data,
-                                                  MHD_RESPMEM_PERSISTENT),
-                  file.content_type);
-    add_page_headers(client);
+    struct asset file = {0};
+    assets_find(connection->path, &file);
+    http_connection_answer(connection, MHD_HTTP_OK,
+                           MHD_create_response_from_buffer(file.body.size, (void *)file.body.data,
+                                                           MHD_RESPMEM_PERSISTENT),
+                           file.content_type);
+    add_page_headers(connection);
 }
 
 static void read_image(struct job *job)
 {
-    struct download *download = OWNER_OF(job, struct download, job);
-    file_read(download->path, BACKGROUND_BYTES_MAX, &download->image, &download->problems);
+    struct image_read *image_read = CONTAINER_OF(job, struct image_read, job);
+    file_read(image_read->path, BACKGROUND_BYTES_MAX, &image_read->image, &image_read->problems);
 }
 
-static void answer_with_image(struct client *client, struct download *download)
+static void answer_with_image(struct http_connection *connection, struct image_read *image_read)
 {
-    client->download = NULL;
-    if (download->problems.errors) {
+    connection->task = NULL;
+    if (image_read->problems.errors) {
         struct refusal refusal;
-        log_problems(&download->problems);
+        log_problems(&image_read->problems);
         refuse(&refusal, CODE_STORAGE, "the image cannot be read; the daemon's log says why");
-        client_refuse(client, &refusal);
+        http_connection_refuse(connection, &refusal);
         return;
     }
-    client_answer_bytes(client, MHD_HTTP_OK, &download->image, download->content_type);
-    add_page_headers(client);
+    http_connection_answer_bytes(connection, MHD_HTTP_OK, &image_read->image,
+                                 image_read->content_type);
+    add_page_headers(connection);
 }
 
 static void on_image_read(struct job *job)
 {
-    struct download *download = OWNER_OF(job, struct download, job);
-    if (download->client)
-        answer_with_image(download->client, download);
-    download->http->downloads--;
-    buffer_free(&download->image);
-    problems_free(&download->problems);
-    free(download->path);
-    free(download);
+    struct image_read *image_read = CONTAINER_OF(job, struct image_read, job);
+    if (image_read->connection)
+        answer_with_image(image_read->connection, image_read);
+    image_read->shared->image_reads--;
+    buffer_free(&image_read->image);
+    problems_free(&image_read->problems);
+    free(image_read->path);
+    free(image_read);
 }
 
-void files_abandon(struct download *download)
+static void abandon(struct http_task *task)
 {
-    if (download)
-        download->client = NULL;
+    CONTAINER_OF(task, struct image_read, task)->connection = NULL;
 }
 
-static bool find_background(const struct client *client, struct page_background *background,
-                            struct refusal *refusal)
+static bool find_background(const struct http_connection *connection,
+                            struct page_background *background, struct refusal *refusal)
 {
-    const char *world = client_parameter(client, "world");
+    const char *world = http_connection_parameter(connection, "world");
     if (!text_is_name(text_of(world)))
         return refuse(refusal, CODE_BAD_REQUEST, "give a world's name as ?world=");
-    if (!access_allows_world(&client->access, world))
-        return refuse(refusal, CODE_FORBIDDEN, "this token is not for world \"%s\"", world);
-    if (!page_find_background(client->http->server->settings, world, background))
+    if (!access_require_world(&connection->base.client.access, world, refusal))
+        return false;
+    if (!assets_find_background(net_settings(connection->base.net), world, background))
         return refuse(refusal, CODE_UNKNOWN_WORLD, "world \"%s\" has no background", world);
-    return (client->http->downloads < DOWNLOADS_MAX && client_has_room(client)) ||
-           refuse(refusal, CODE_BUSY, "the daemon's buffers are full; try again");
+    return (connection->shared->image_reads < IMAGE_READS_MAX &&
+            http_connection_has_room(connection)) ||
+           buffer_budget_refuse(refusal);
 }
 
-void files_serve_background(struct client *client)
+void files_serve_background(struct http_connection *connection)
 {
     struct page_background background = {0};
     struct refusal refusal;
-    if (!client_require(client, RIGHT_WATCH, "watch"))
+    if (!http_connection_require(connection, RIGHT_WATCH))
         return;
-    if (!find_background(client, &background, &refusal)) {
-        client_refuse(client, &refusal);
+    if (!find_background(connection, &background, &refusal)) {
+        http_connection_refuse(connection, &refusal);
         return;
     }
-    client->download = memory_new(1, sizeof *client->download);
-    *client->download = (struct download){.job = {.run = read_image, .done = on_image_read},
-                                          .http = client->http,
-                                          .client = client,
-                                          .path = memory_copy_string(background.path),
-                                          .content_type = background.content_type};
-    client->http->downloads++;
-    worker_submit(client->http->server->draughtsman, &client->download->job);
+    struct image_read *image_read = memory_new(1, sizeof *image_read);
+    connection->task = &image_read->task;
+    *image_read = (struct image_read){.job = {.run = read_image, .done = on_image_read},
+                                      .task = {.release = abandon},
+                                      .shared = connection->shared,
+                                      .connection = connection,
+                                      .path = memory_copy_string(background.path),
+                                      .content_type = background.content_type};
+    connection->shared->image_reads++;
+    worker_submit(connection->base.net->ops->background_worker, &image_read->job);
 }

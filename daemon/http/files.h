@@ -2,15 +2,12 @@
 #ifndef DAEMON_HTTP_FILES_H
 #define DAEMON_HTTP_FILES_H
 
-#include "daemon/http/client.h"
+#include "daemon/http/http_connection.h"
 
-/* Requires that page_find() knows the client's path. */
-void files_serve_page(struct client *client);
+/* Requires that assets_find() knows the client's path. */
+void files_serve_page(struct http_connection *connection);
 
-/* GET /background?world=NAME. Sets `client->download` while the image is being read. */
-void files_serve_background(struct client *client);
-
-/* Its client has gone. Accepts NULL. */
-void files_abandon(struct download *download);
+/* GET /background?world=NAME. */
+void files_serve_background(struct http_connection *connection);
 
 #endif

@@ -1,120 +1,125 @@
 #include "daemon/http/http.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "daemon/http/route.h"
-#include "daemon/http/sse.h"
-#include "daemon/net/credentials.h"
+#include "daemon/http/socket_watch.h"
+#include "daemon/net/certificate.h"
 #include "daemon/net/listen.h"
-#include "daemon/os/clock.h"
-#include "daemon/os/log.h"
+#include "daemon/util/clock.h"
+#include "daemon/util/log.h"
 
 enum { ARRIVALS_A_TURN = 64 };
 
 static const double sweep_seconds = 0.2;
 static const double stopping_seconds = 2;
 
-static struct client *client_at(struct link *link)
+struct http {
+    struct http_shared shared;
+    struct MHD_Daemon *library; /* NULL once it has stopped */
+    uv_os_sock_t listener;
+    uv_poll_t arrivals;
+    struct http_connection *arriving; /* while it is being handed to the library */
+    double next_sweep, stop_by;
+};
+
+static struct http_connection *http_connection_at(struct link *link)
 {
-    return OWNER_OF(link, struct client, link);
+    return CONTAINER_OF(link, struct http_connection, link);
 }
 
-static void on_connection(void *context, struct MHD_Connection *connection, void **client,
+static void on_connection(void *context, struct MHD_Connection *library, void **connection,
                           enum MHD_ConnectionNotificationCode change)
 {
     struct http *http = context;
     if (change == MHD_CONNECTION_NOTIFY_CLOSED) {
-        client_free(*client);
+        socket_watch_forget(http->shared.watch,
+                            ((struct http_connection *)*connection)->descriptor);
+        http_connection_free(*connection);
         return;
     }
-    http->arriving->connection = connection;
-    *client = http->arriving;
+    http->arriving->library = library;
+    *connection = http->arriving;
     http->arriving = NULL;
 }
 
-static void *on_request_line(void *http, const char *uri, struct MHD_Connection *connection)
+static void *on_request_line(void *http, const char *uri, struct MHD_Connection *library)
 {
     (void)http;
     (void)uri;
-    struct client *client =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    client_begin_exchange(client);
-    return client;
+    struct http_connection *connection =
+        MHD_get_connection_info(library, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    http_connection_begin_exchange(connection);
+    return connection;
 }
 
 /* Called after the headers, with each piece of the body, at its end, and after each resume. */
-static enum MHD_Result on_request(void *http, struct MHD_Connection *connection, const char *path,
+static enum MHD_Result on_request(void *http, struct MHD_Connection *library, const char *path,
                                   const char *method, const char *version, const char *piece,
                                   size_t *piece_bytes, void **context)
 {
     (void)http;
-    (void)connection;
+    (void)library;
     (void)version;
-    struct client *client = *context;
-    if (client->phase == PHASE_HEADERS)
-        route_take_headers(client, method, path);
-    else if (client->phase == PHASE_BODY && *piece_bytes)
-        route_take_body(client, (struct text){piece, *piece_bytes});
-    else if (client->phase == PHASE_BODY)
-        route_serve(client);
+    struct http_connection *connection = *context;
+    if (connection->phase == PHASE_HEADERS) {
+        route_take_headers(connection, method, path);
+    } else if (connection->phase == PHASE_BODY && *piece_bytes) {
+        route_take_body(connection, (struct text){piece, *piece_bytes});
+    } else if (connection->phase == PHASE_BODY) {
+        route_serve(connection);
+        /* Suspend at the next call, which comes at once. Until then the library still means to
+         * read, and on resuming would drop a client that has shut its sending side. */
+        if (connection->phase == PHASE_WORKING || connection->phase == PHASE_PENALTY)
+            return MHD_YES;
+    }
     *piece_bytes = 0;
-    return client_proceed(client);
+    return http_connection_proceed(connection);
 }
 
-static void on_request_over(void *http, struct MHD_Connection *connection, void **client,
+static void on_request_over(void *http, struct MHD_Connection *library, void **connection,
                             enum MHD_RequestTerminationCode how)
 {
     (void)http;
-    (void)connection;
+    (void)library;
     (void)how;
-    if (*client)
-        client_end_exchange(*client);
+    if (*connection)
+        http_connection_end_exchange(*connection);
 }
 
-static void run(struct http *http)
+static void run(void *context)
 {
+    struct http *http = context;
     MHD_UNSIGNED_LONG_LONG wait_ms = 0;
-    uv_idle_stop(&http->more_work);
+    uv_idle_stop(&http->shared.more_work);
     MHD_run(http->library);
+    socket_watch_after_run(http->shared.watch);
     if (MHD_get_timeout(http->library, &wait_ms) == MHD_YES && wait_ms == 0)
-        http_wake(http);
+        http_shared_wake(&http->shared);
 }
 
 static void on_more_work(uv_idle_t *idle)
 {
-    run(OWNER_OF(idle, struct http, more_work));
+    run(CONTAINER_OF(idle, struct http, shared.more_work));
 }
 
-static void on_activity(uv_poll_t *poll, int status, int events)
+static void admit(struct http *http, uv_os_sock_t descriptor, const struct sockaddr_storage *peer,
+                  socklen_t size)
 {
-    (void)status;
-    (void)events;
-    run(OWNER_OF(poll, struct http, activity));
-}
-
-void http_wake(struct http *http)
-{
-    uv_idle_start(&http->more_work, on_more_work);
-}
-
-static void admit(struct http *http, int descriptor, const struct sockaddr *peer, socklen_t size)
-{
-    http->arriving = client_new(http, descriptor);
+    const struct net *net = http->shared.net;
+    http->arriving = http_connection_new(&http->shared, descriptor, peer);
     if (!http->arriving) {
-        client_send_busy(http, descriptor);
-        linger_add(&http->lingerers, &http->server->loop, descriptor);
-        close(descriptor);
+        socket_close(descriptor);
         return;
     }
-    MHD_add_connection(http->library, descriptor, peer, size);
+    MHD_add_connection(http->library, descriptor, (const struct sockaddr *)peer, size);
+    socket_watch_after_run(http->shared.watch);
     if (http->arriving) /* the library could not take it */
-        client_free(http->arriving);
+        http_connection_free(http->arriving);
     /* One that made way must give up its descriptor before the next arrives. */
-    if (http->server->connections > listen_connections_max(http->server))
+    if (net->connection_count > net->connections_max)
         run(http);
 }
 
@@ -123,26 +128,29 @@ static void on_arrival(uv_poll_t *poll, int status, int events)
 {
     (void)status;
     (void)events;
-    struct http *http = OWNER_OF(poll, struct http, arrivals);
+    struct http *http = CONTAINER_OF(poll, struct http, arrivals);
     for (int i = 0; i < ARRIVALS_A_TURN; i++) {
         struct sockaddr_storage peer;
         socklen_t size = sizeof peer;
-        int descriptor =
-            accept4(http->listener, (struct sockaddr *)&peer, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
-        if (descriptor < 0) {
-            if (errno != EAGAIN && errno != ECONNABORTED) {
-                log_warn("cannot accept an HTTP connection: %s", strerror(errno));
+        uv_os_sock_t descriptor = socket_accept(http->listener, &peer, &size);
+        if (descriptor == SOCKET_NONE) {
+            if (socket_error() != UV_EAGAIN && socket_error() != UV_ECONNABORTED) {
+                log_warn("cannot accept an HTTP connection: %s", uv_strerror(socket_error()));
                 uv_poll_stop(poll); /* until the next sweep */
             }
             return;
         }
-        admit(http, descriptor, (struct sockaddr *)&peer, size);
+        admit(http, descriptor, &peer, size);
     }
 }
 
 static struct MHD_Daemon *start_library(struct http *http)
 {
-    unsigned flags = MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_NO_LISTEN_SOCKET;
+    unsigned flags = socket_watch_flags | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_NO_LISTEN_SOCKET;
+#if MHD_VERSION >= 0x01000000
+    /* Otherwise MHD_add_connection() only queues the socket, as if another thread had called it. */
+    flags |= MHD_USE_NO_THREAD_SAFETY;
+#endif
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, http},
@@ -150,111 +158,91 @@ static struct MHD_Daemon *start_library(struct http *http)
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_request_over, http},
         {MHD_OPTION_END, 0, NULL},
     };
-    if (!http->is_secure)
+    if (!http->shared.net->requires_tls)
         return MHD_start_daemon(flags, 0, NULL, NULL, on_request, http, MHD_OPTION_ARRAY, options,
                                 MHD_OPTION_END);
     return MHD_start_daemon(flags | MHD_USE_TLS, 0, NULL, NULL, on_request, http, MHD_OPTION_ARRAY,
-                            options, MHD_OPTION_HTTPS_PRIORITIES, CREDENTIALS_PRIORITIES,
-                            MHD_OPTION_HTTPS_CERT_CALLBACK2, credentials_retrieve, MHD_OPTION_END);
+                            options, MHD_OPTION_HTTPS_PRIORITIES, CERTIFICATE_PRIORITIES,
+                            MHD_OPTION_HTTPS_CERT_CALLBACK2, certificate_callback, MHD_OPTION_END);
 }
 
-static bool start(struct server *server, void **state, struct problems *problems)
+struct http *http_open(struct net *net, const char *address, struct metrics_source metrics,
+                       struct problems *problems)
 {
-    const char *address = server->options.http ? server->options.http : server->settings->http;
-    if (!address || strcasecmp(address, "off") == 0)
-        return true;
-    bool is_secure = server->settings->tls.cert != NULL;
-    int listener =
-        listen_open(server, address, is_secure ? "serving HTTPS on" : "serving HTTP on", problems);
-    if (listener < 0)
-        return false;
+    uv_os_sock_t listener = listen_open(net, PORT_HTTP, address, problems);
+    if (listener == SOCKET_NONE)
+        return NULL;
     struct http *http = memory_new(1, sizeof *http);
-    http->server = server;
+    http->shared =
+        (struct http_shared){.net = net, .metrics = metrics, .run_library = on_more_work};
     http->listener = listener;
-    http->is_secure = is_secure;
     http->library = start_library(http);
     if (!http->library) {
-        close(listener);
+        socket_close(listener);
         free(http);
-        return problems_error(problems, (struct place){0}, "cannot start libmicrohttpd");
+        problems_error(problems, (struct place){0}, "cannot start libmicrohttpd");
+        return NULL;
     }
-    *state = http;
-    list_init(&http->clients);
-    list_init(&http->lingerers.list);
-    uv_idle_init(&server->loop, &http->more_work);
-    uv_poll_init(&server->loop, &http->activity,
-                 MHD_get_daemon_info(http->library, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
-    uv_poll_start(&http->activity, UV_READABLE, on_activity);
-    uv_poll_init(&server->loop, &http->arrivals, listener);
-    uv_poll_start(&http->arrivals, UV_READABLE, on_arrival);
-    return true;
+    list_init(&http->shared.connections);
+    list_init(&http->shared.lingerers.list);
+    uv_idle_init(net->loop, &http->shared.more_work);
+    http->shared.watch = socket_watch_start(net->loop, http->library, run, http);
+    uv_poll_init_socket(net->loop, &http->arrivals, listener);
+    http->next_sweep = INFINITY;
+    return http;
 }
 
-static void reload(void *state)
+void http_begin(struct http *http)
 {
-    struct http *http = state;
-    struct refusal refusal;
-    refuse(&refusal, CODE_UNAUTHORIZED, "the daemon's tokens have changed");
-    LIST_EACH(link, &http->clients) {
-        struct client *client = client_at(link);
-        if (client->access.rights && !access_renew(&client->access, http->server->settings) &&
-            client->sse)
-            sse_end(client->sse, &refusal);
-    }
+    http->next_sweep = 0;
+    uv_poll_start(&http->arrivals, UV_READABLE, on_arrival);
 }
 
 /* Answers that are due get a moment to go out. */
 static void wind_down(struct http *http, double now)
 {
-    LIST_EACH(link, &http->clients) {
-        struct client *client = client_at(link);
-        if (client->sse)
-            sse_end(client->sse, NULL);
-        if (client->phase <= PHASE_BODY || client->phase == PHASE_PENALTY || now > http->stop_by)
-            client_close(client);
+    LIST_EACH(link, &http->shared.connections) {
+        struct http_connection *connection = http_connection_at(link);
+        connection->base.type->end(&connection->base, NULL);
+        if (connection->phase <= PHASE_BODY || connection->phase == PHASE_PENALTY ||
+            now > http->stop_by)
+            http_connection_close(connection);
     }
-    if (!list_is_empty(&http->clients))
+    if (!list_is_empty(&http->shared.connections))
         return;
-    linger_sweep(&http->lingerers, INFINITY);
-    uv_close((uv_handle_t *)&http->activity, NULL);
-    uv_close((uv_handle_t *)&http->more_work, NULL);
+    linger_sweep(&http->shared.lingerers, INFINITY);
+    socket_watch_close(http->shared.watch);
+    uv_close((uv_handle_t *)&http->shared.more_work, NULL);
     MHD_stop_daemon(http->library);
     http->library = NULL;
 }
 
-static void tick(void *state)
+void http_tick(struct http *http)
 {
-    struct http *http = state;
     double now = clock_seconds();
-    if (http->is_stopping && http->library)
+    if (http->shared.is_stopping && http->library)
         wind_down(http, now);
-    if (http->is_stopping || now < http->next_sweep)
+    if (http->shared.is_stopping || now < http->next_sweep)
         return;
     http->next_sweep = now + sweep_seconds;
     if (!uv_is_active((uv_handle_t *)&http->arrivals))
         uv_poll_start(&http->arrivals, UV_READABLE, on_arrival);
-    linger_sweep(&http->lingerers, now);
-    LIST_EACH(link, &http->clients)
-        client_sweep(client_at(link), now);
+    linger_sweep(&http->shared.lingerers, now);
 }
 
-static void stop(void *state)
+void http_stop(struct http *http)
 {
-    struct http *http = state;
-    http->is_stopping = true;
+    http->shared.is_stopping = true;
     http->stop_by = clock_seconds() + stopping_seconds;
     uv_close((uv_handle_t *)&http->arrivals, NULL);
-    close(http->listener);
-    tick(http);
+    socket_close(http->listener);
+    http_tick(http);
 }
 
-static void release(void *state)
+void http_free(struct http *http)
 {
-    struct http *http = state;
-    arena_free(&http->request_arena);
-    arena_free(&http->reply_arena);
+    arena_free(&http->shared.request_arena);
+    arena_free(&http->shared.reply_arena);
+    buffer_free(&http->shared.packed_request);
     free(http);
 }
-
-const struct service http_service = {
-    .start = start, .reload = reload, .tick = tick, .stop = stop, .release = release};

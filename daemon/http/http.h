@@ -1,28 +1,24 @@
-/* The HTTP service: libmicrohttpd on the daemon's loop, and what its clients share. */
+/* The HTTP port: libmicrohttpd on the daemon's loop. */
 #ifndef DAEMON_HTTP_HTTP_H
 #define DAEMON_HTTP_HTTP_H
 
-#include <microhttpd.h>
+#include "daemon/http/metrics_source.h"
+#include "daemon/net/net_context.h"
 
-#include "daemon/core/server.h"
-#include "daemon/http/linger.h"
+struct http;
 
-struct http {
-    struct server *server;
-    struct MHD_Daemon *library; /* NULL once it has stopped */
-    int listener;
-    uv_poll_t arrivals, activity;
-    uv_idle_t more_work;
-    struct link clients;
-    struct client *arriving; /* while it is being handed to the library */
-    struct lingerers lingerers;
-    struct arena request_arena, reply_arena;
-    size_t downloads; /* background images being read */
-    bool is_secure, is_stopping;
-    double next_sweep, stop_by;
-};
+/* Listens, but serves nobody until http_begin(). NULL, with an error, on failure. */
+struct http *http_open(struct net *net, const char *address, struct metrics_source metrics,
+                       struct problems *problems);
+void http_begin(struct http *http);
 
-/* Has the library run again before the loop sleeps. */
-void http_wake(struct http *http);
+/* Call it often, until the loop ends. */
+void http_tick(struct http *http);
+
+/* Closes every connection, each once it has been sent what is due. */
+void http_stop(struct http *http);
+
+/* Requires that the loop has ended. */
+void http_free(struct http *http);
 
 #endif

@@ -15,7 +15,7 @@ struct lingerers {
 
 /* Ends the sending side, and discards what arrives for a short while. The descriptor stays the
  * caller's to close. Only a few sockets linger at once: the oldest gives way. */
-void linger_add(struct lingerers *lingerers, uv_loop_t *loop, int descriptor);
+void linger_add(struct lingerers *lingerers, uv_loop_t *loop, uv_os_sock_t descriptor);
 
 /* Closes those whose time is over at `now`. */
 void linger_sweep(struct lingerers *lingerers, double now);

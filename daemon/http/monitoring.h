@@ -2,12 +2,12 @@
 #ifndef DAEMON_HTTP_MONITORING_H
 #define DAEMON_HTTP_MONITORING_H
 
-#include "daemon/http/client.h"
+#include "daemon/http/http_connection.h"
 
-/* GET /metrics, in Prometheus's text format. No label takes its value from a client. */
-void monitoring_serve_metrics(struct client *client);
+/* GET /metrics. */
+void monitoring_serve_metrics(struct http_connection *connection);
 
 /* GET /healthz. It needs no token, so it tells nothing but whether events can be stored. */
-void monitoring_serve_health(struct client *client);
+void monitoring_serve_health(struct http_connection *connection);
 
 #endif

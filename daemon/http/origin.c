@@ -1,9 +1,9 @@
 #include "daemon/http/origin.h"
 
-#include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <uv.h>
 
 bool origin_is_loopback_host(const char *host)
 {
@@ -20,9 +20,9 @@ bool origin_is_loopback_host(const char *host)
     struct in6_addr six;
     struct in_addr four;
     if (is_six)
-        return inet_pton(AF_INET6, name, &six) == 1 && IN6_IS_ADDR_LOOPBACK(&six);
+        return uv_inet_pton(AF_INET6, name, &six) == 0 && IN6_IS_ADDR_LOOPBACK(&six);
     return strcasecmp(name, "localhost") == 0 ||
-           (inet_pton(AF_INET, name, &four) == 1 && ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET);
+           (uv_inet_pton(AF_INET, name, &four) == 0 && ntohl(four.s_addr) >> 24 == 127);
 }
 
 /* Either scheme will do, for a proxy in front may have taken TLS off. */

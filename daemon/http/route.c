@@ -8,14 +8,14 @@
 #include "daemon/http/monitoring.h"
 #include "daemon/http/origin.h"
 #include "daemon/http/sse.h"
-#include "daemon/web/page.h"
+#include "daemon/web/assets.h"
 
 enum { BODY_BYTES_MAX = 2 << 20 };
 
 struct route {
     const char *path; /* one that ends with a slash is a prefix */
     bool is_post;
-    void (*serve)(struct client *client);
+    void (*serve)(struct http_connection *connection);
 };
 
 static const struct route routes[] = {
@@ -35,99 +35,100 @@ static const struct route *find_route(const char *path)
         if (strncmp(path, routes[i].path, size) == 0 && (!path[size] || path[size - 1] == '/'))
             return &routes[i];
     }
-    return page_find(path, &(struct page_file){0}) ? &page_route : NULL;
+    return assets_find(path, &(struct asset){0}) ? &page_route : NULL;
 }
 
-static bool check_origin(struct client *client)
+static bool check_origin(struct http_connection *connection)
 {
-    const struct server *server = client->http->server;
-    if (server->settings->token_count)
+    const struct net *net = connection->base.net;
+    if (net_settings(net)->token_count)
         return true;
-    const char *host = client_header(client, "Host");
-    const char *origin = client_header(client, "Origin");
+    const char *host = http_connection_header(connection, "Host");
+    const char *origin = http_connection_header(connection, "Origin");
     struct refusal refusal;
-    if (host && !server->options.is_insecure && !origin_is_loopback_host(host))
+    if (host && !net->is_insecure && !origin_is_loopback_host(host))
         refuse(&refusal, CODE_FORBIDDEN,
                "without tokens, the Host must be localhost or a loopback address");
     else if (origin && !origin_is_own(origin, host))
         refuse(&refusal, CODE_FORBIDDEN, "without tokens, pages of other origins are refused");
     else
         return true;
-    return client_refuse(client, &refusal);
+    return http_connection_refuse(connection, &refusal);
 }
 
-static bool check_route(struct client *client, const char *method)
+static bool check_route(struct http_connection *connection, const char *method)
 {
-    const struct route *route = client->route;
+    const struct route *route = connection->route;
     struct refusal refusal;
     if (!route) {
         refuse(&refusal, CODE_UNKNOWN_OP, "there is nothing at this path; ops are POST /v1/<op>");
-        return client_refuse(client, &refusal);
+        return http_connection_refuse(connection, &refusal);
     }
     if (route->is_post ? strcmp(method, "POST") == 0
-                       : strcmp(method, "GET") == 0 || client->is_head)
+                       : strcmp(method, "GET") == 0 || connection->is_head)
         return true;
     refuse(&refusal, CODE_BAD_REQUEST, "this path takes %s", route->is_post ? "POST" : "GET");
-    client_refuse(client, &refusal);
-    if (client->status != MHD_HTTP_OK)
-        client->status = MHD_HTTP_METHOD_NOT_ALLOWED;
-    MHD_add_response_header(client->response, "Allow", route->is_post ? "POST" : "GET, HEAD");
+    http_connection_refuse(connection, &refusal);
+    if (connection->status != MHD_HTTP_OK)
+        connection->status = MHD_HTTP_METHOD_NOT_ALLOWED;
+    MHD_add_response_header(connection->response, "Allow", route->is_post ? "POST" : "GET, HEAD");
     return false;
 }
 
 /* An Authorization of another scheme is left alone: it is meant for a proxy in front. */
-static bool check_token(struct client *client)
+static bool check_token(struct http_connection *connection)
 {
-    const char *header = client_header(client, "Authorization");
+    const char *header = http_connection_header(connection, "Authorization");
     const char *secret = header && strncasecmp(header, "Bearer ", 7) == 0
                              ? header + 7 + strspn(header + 7, " ")
-                             : client_parameter(client, "token");
-    return !secret || !*secret || client_log_in(client, text_of(secret));
+                             : http_connection_parameter(connection, "token");
+    return !secret || !*secret || http_connection_log_in(connection, text_of(secret));
 }
 
-static bool has_room(const struct client *client, size_t body_bytes, struct refusal *refusal)
+static bool has_room(const struct http_connection *connection, size_t body_bytes,
+                     struct refusal *refusal)
 {
     if (body_bytes > BODY_BYTES_MAX)
         return refuse(refusal, CODE_TOO_LARGE, "a JSON request may have %d bytes", BODY_BYTES_MAX);
-    return body_bytes <= CLIENT_SMALL_BYTES || client_has_room(client) ||
-           refuse(refusal, CODE_BUSY, "the daemon's buffers are full; try again");
+    return body_bytes <= BUFFER_BUDGET_SMALL_BYTES || http_connection_has_room(connection) ||
+           buffer_budget_refuse(refusal);
 }
 
-static bool check_length(struct client *client)
+static bool check_length(struct http_connection *connection)
 {
-    const char *length = client_header(client, "Content-Length");
+    const char *length = http_connection_header(connection, "Content-Length");
     struct refusal refusal;
-    return !length || has_room(client, strtoull(length, NULL, 10), &refusal) ||
-           client_refuse(client, &refusal);
+    return !length || has_room(connection, strtoull(length, NULL, 10), &refusal) ||
+           http_connection_refuse(connection, &refusal);
 }
 
-void route_take_headers(struct client *client, const char *method, const char *path)
+void route_take_headers(struct http_connection *connection, const char *method, const char *path)
 {
-    client->path = path;
-    client->is_head = strcmp(method, "HEAD") == 0;
-    client->route = find_route(path);
-    if (check_origin(client) && check_route(client, method) && check_token(client) &&
-        check_length(client))
-        client->phase = PHASE_BODY;
+    connection->path = path;
+    connection->is_head = strcmp(method, "HEAD") == 0;
+    connection->route = find_route(path);
+    if (check_origin(connection) && check_route(connection, method) && check_token(connection) &&
+        check_length(connection))
+        connection->phase = PHASE_BODY;
 }
 
-void route_take_body(struct client *client, struct text piece)
+void route_take_body(struct http_connection *connection, struct text piece)
 {
     struct refusal refusal;
-    if (has_room(client, client->body.size + piece.size, &refusal))
-        buffer_append_text(&client->body, piece);
+    if (has_room(connection, connection->body.size + piece.size, &refusal))
+        buffer_append_text(&connection->body, piece);
     else
-        client_cut_off(client, &refusal);
-    client_count_buffers(client);
+        http_connection_cut_off(connection, &refusal);
+    http_connection_count_buffers(connection);
 }
 
-void route_serve(struct client *client)
+void route_serve(struct http_connection *connection)
 {
-    client->phase = PHASE_WORKING;
-    client->deadline = 0;
-    client->route->serve(client);
-    if (client->access.rights)
-        lobby_leave(&client->newcomer);
-    buffer_free(&client->body);
-    client_count_buffers(client);
+    connection->phase = PHASE_WORKING;
+    connection->deadline = 0;
+    connection->route->serve(connection);
+    if (connection->base.client.access.rights)
+        connection_confirm(&connection->base);
+    buffer_free(&connection->body);
+    http_connection_count_buffers(connection);
 }

@@ -2,10 +2,10 @@
 #ifndef DAEMON_HTTP_SSE_REQUEST_H
 #define DAEMON_HTTP_SSE_REQUEST_H
 
-#include "daemon/http/client.h"
+#include "daemon/http/http_connection.h"
 
 /* The request lives in the arena, and borrows from the client's headers. */
-bool sse_request_read(const struct client *client, struct arena *arena, struct value *request,
-                      struct refusal *refusal);
+bool sse_request_read(const struct http_connection *connection, struct arena *arena,
+                      struct value *request, struct refusal *refusal);
 
 #endif

@@ -1,71 +1,78 @@
-/* One TCP client, from its arrival to its leaving. intake.h serves its frames, subscription.h
- * pushes its events, and budget.h bounds its memory. */
+/* What every connection has, whichever protocol it speaks. The rules on who may connect, who gives
+ * way and how events are pushed are written against this, once for TCP and HTTP. */
 #ifndef DAEMON_NET_CONNECTION_H
 #define DAEMON_NET_CONNECTION_H
 
-#include "daemon/net/lobby.h"
-#include "daemon/net/outbox.h"
-#include "daemon/net/stream.h"
-#include "daemon/ops/call.h"
-#include "daemon/store/feed.h"
+#include "daemon/journal/feed.h"
+#include "daemon/net/net_context.h"
+#include "daemon/net/token_connection_share.h"
 
-/* The TCP service, and what its connections share. */
-struct tcp {
-    struct server *server;
-    uv_tcp_t listener;
-    struct link connections;
-    struct link yielded; /* those that wait for another turn */
-    uv_idle_t next_turn;
-    struct stream_commons commons;
-    struct buffer push_header;
-    struct arena request_arena;
-    double next_sweep, next_relief;
+struct connection;
+
+/* How a transport does what those rules decide. None frees the connection before it returns. */
+struct connection_type {
+    /* Closes it at once, after `refusal` if that can be sent without waiting. */
+    void (*evict)(struct connection *connection, const struct refusal *refusal);
+    /* Its token is void, or its subscription cannot go on. Sends what is due, then
+     * `refusal` unless that is NULL. */
+    void (*end)(struct connection *connection, const struct refusal *refusal);
+    /* Gives up its buffers if it has made no use of them for too long. May be NULL. */
+    void (*shed_if_stalled)(struct connection *connection, double now);
+    /* Enforces its deadlines. It is called a few times a second. */
+    void (*sweep)(struct connection *connection, double now);
+
+    /* For subscribers. The first returns whether it is ready for another page; if not, it calls
+     * subscription_resume() when it is. The second returns false if events are still unsent. */
+    bool (*send_page)(struct connection *connection, const struct event_page *page);
+    bool (*send_heartbeat)(struct connection *connection, uint64_t next);
 };
 
+/* Lives inside the transport's own struct. */
 struct connection {
-    struct stream stream;
-    struct link link, in_yielded;
-    struct newcomer newcomer;
-    struct tcp *tcp;
-    struct access access;
-    struct call *call;
-    struct buffer unread; /* an unfinished frame, or those behind a request that has to wait */
-    size_t skip_bytes;    /* the rest of a frame that there was no room for */
-    struct outbox outbox;
-    struct buffer farewell; /* the refusal that follows the last reply */
-    struct waiter waiter;
-    bool is_in_call, is_serving, is_at_gate, has_ended, is_leaving, was_active;
-    double waiting_since; /* for the rest of a frame, a handshake, a token or leaving; or 0 */
+    const struct connection_type *type;
+    struct net *net;
+    struct link link, in_pending;
+    struct client client;
+    struct connection_share share;
+    size_t charged_bytes;
 
-    struct feed *feed;
+    /* See subscription.h. */
+    struct feed *feed; /* NULL for one that is no subscriber */
+    size_t filter_bytes;
+    uint64_t sent_seq;
     double next_heartbeat;
-    uint64_t pushed_seq;
-
-    size_t filter_bytes, counted_bytes; /* its share of the server's buffered bytes */
-    uint64_t sent_bytes;                /* at the last sweep */
-    double stuck_since;                 /* when it stopped reading what it is sent; or 0 */
 };
-
-extern const struct stream_handlers connection_handlers;
 
 static inline struct connection *connection_at(struct link *link)
 {
-    return OWNER_OF(link, struct connection, link);
+    return CONTAINER_OF(link, struct connection, link);
 }
 
-/* Accepts a client, or turns it away at the limit. The connection frees itself once closed. */
-void connection_accept(struct tcp *tcp);
+/* Counts a zeroed connection in, with the rights of one that has shown no token. */
+void connection_open(struct connection *connection, struct net *net,
+                     const struct connection_type *type);
 
-/* Does whatever the connection can do now. Call it when anything may have unblocked it. */
-void connection_proceed(struct connection *connection);
+/* Counts it out, and ends its subscription. */
+void connection_release(struct connection *connection);
 
-/* Serves no more of its frames until the loop has seen to everyone else. */
-void connection_yield(struct connection *connection);
+/* Call it when a request has been made with rights. It then no longer makes way for others. */
+static inline void connection_confirm(struct connection *connection)
+{
+    list_remove(&connection->in_pending);
+}
 
-/* Sends the replies that are due and then `refusal`, which may be NULL, and closes. */
-void connection_dismiss(struct connection *connection, const struct refusal *refusal);
+/* Says how many bytes the transport now holds for it. */
+static inline void connection_charge(struct connection *connection, size_t bytes)
+{
+    buffer_budget_charge(&connection->net->ops->buffers, &connection->charged_bytes,
+                         bytes + connection->filter_bytes);
+}
 
-/* Enforces deadlines, sends the heartbeat and frees idle buffers. Call it a few times a second. */
-void connection_sweep(struct connection *connection, double now);
+/* Call it for each refusal that a transport sends by itself. */
+static inline void connection_note_refusal(struct connection *connection,
+                                           const struct refusal *refusal)
+{
+    op_context_note_refusal(connection->net->ops, &connection->client, refusal);
+}
 
 #endif

@@ -1,13 +1,9 @@
 #include "daemon/net/listen.h"
 
-#include <errno.h>
-#include <netdb.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include "daemon/os/log.h"
-#include "daemon/service/sockets.h"
+#include "daemon/systemd/sockets.h"
+#include "daemon/util/log.h"
 
 enum { RESERVED_DESCRIPTORS = 48 };
 
@@ -38,21 +34,7 @@ static bool is_loopback(const struct sockaddr *address)
 {
     if (address->sa_family == AF_INET6)
         return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
-    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
-}
-
-static int bind_to(const struct addrinfo *address)
-{
-    int descriptor = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (descriptor < 0 ||
-        (setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-         bind(descriptor, address->ai_addr, address->ai_addrlen) == 0 &&
-         listen(descriptor, SOMAXCONN) == 0))
-        return descriptor;
-    int failure = errno;
-    close(descriptor);
-    errno = failure;
-    return -1;
+    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == 127;
 }
 
 /* Where a socket is bound. */
@@ -61,7 +43,7 @@ struct endpoint {
     char text[NI_MAXHOST + NI_MAXSERV + 4];
 };
 
-static struct endpoint endpoint_of(int descriptor)
+static struct endpoint endpoint_of(uv_os_sock_t descriptor)
 {
     struct endpoint endpoint = {0};
     struct sockaddr *address = (struct sockaddr *)&endpoint.address;
@@ -77,65 +59,71 @@ static struct endpoint endpoint_of(int descriptor)
     return endpoint;
 }
 
-static bool may_listen(struct server *server, const struct sockaddr *address, const char *text,
+bool listen_needs_tokens(const struct net *net, const struct settings *settings)
+{
+    return net->is_exposed && settings->token_count == 0 && !net->is_insecure;
+}
+
+static bool may_listen(struct net *net, const struct sockaddr *address, const char *text,
                        struct problems *problems)
 {
-    server->is_exposed |= !is_loopback(address);
-    return !server->is_exposed || server->settings->token_count > 0 ||
-           server->options.is_insecure ||
+    net->is_exposed |= !is_loopback(address);
+    return !listen_needs_tokens(net, net_settings(net)) ||
            problems_error(problems, nowhere,
                           "%s is beyond loopback, where anyone could watch and edit: put tokens in "
                           "a daemon file, or give --insecure",
                           text);
 }
 
-static int open_own(struct server *server, const char *address, struct problems *problems)
+static uv_os_sock_t open_own(struct net *net, const char *address, struct problems *problems)
 {
     struct addrinfo *found = resolve(address, problems);
     if (!found)
-        return -1;
-    int descriptor = -1;
-    if (may_listen(server, found->ai_addr, address, problems) && (descriptor = bind_to(found)) < 0)
-        problems_error(problems, nowhere, "cannot listen on %s: %s", address, strerror(errno));
+        return SOCKET_NONE;
+    uv_os_sock_t descriptor = SOCKET_NONE;
+    if (may_listen(net, found->ai_addr, address, problems) &&
+        (descriptor = socket_listen(found)) == SOCKET_NONE)
+        problems_error(problems, nowhere, "cannot listen on %s: %s", address,
+                       uv_strerror(socket_error()));
     freeaddrinfo(found);
     return descriptor;
 }
 
-static const char *http_address(const struct server *server)
-{
-    const char *address = server->options.http ? server->options.http : server->settings->http;
-    return address && strcasecmp(address, "off") != 0 ? address : NULL;
-}
-
-int listen_open(struct server *server, const char *address, const char *label,
-                struct problems *problems)
+bool listen_skip(enum port port, struct problems *problems)
 {
     int descriptor = -1;
-    const char *http = http_address(server);
-    if (!http && sockets_inherited(true, &descriptor, problems) && descriptor >= 0)
+    if (!sockets_inherited(port == PORT_HTTP, &descriptor, problems))
+        return false;
+    if (descriptor >= 0)
         log_warn("a socket was passed for HTTP, which is off: its clients will get no answer");
-    if (problems->errors || !sockets_inherited(http && address == http, &descriptor, problems))
-        return -1;
-    bool is_inherited = descriptor >= 0;
-    if (!is_inherited && (descriptor = open_own(server, address, problems)) < 0)
-        return -1;
+    return true;
+}
+
+uv_os_sock_t listen_open(struct net *net, enum port port, const char *address,
+                         struct problems *problems)
+{
+    int inherited = -1;
+    if (!sockets_inherited(port == PORT_HTTP, &inherited, problems))
+        return SOCKET_NONE;
+    const char *label = port == PORT_TCP    ? "listening on"
+                        : net->requires_tls ? "serving HTTPS on"
+                                            : "serving HTTP on";
+    bool is_inherited = inherited >= 0;
+    uv_os_sock_t descriptor =
+        is_inherited ? (uv_os_sock_t)inherited : open_own(net, address, problems);
+    if (descriptor == SOCKET_NONE)
+        return SOCKET_NONE;
     struct endpoint endpoint = endpoint_of(descriptor);
     if (is_inherited &&
-        !may_listen(server, (struct sockaddr *)&endpoint.address, endpoint.text, problems))
-        return -1;
+        !may_listen(net, (struct sockaddr *)&endpoint.address, endpoint.text, problems))
+        return SOCKET_NONE;
     log_info("%s %s%s", label, endpoint.text, is_inherited ? " (passed by systemd)" : "");
     return descriptor;
 }
 
-size_t listen_connections_max(const struct server *server)
+size_t listen_connections_max(size_t wanted)
 {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    size_t wanted = server->settings->limits.connections;
-    if (limit.rlim_cur < wanted + RESERVED_DESCRIPTORS && limit.rlim_cur < limit.rlim_max) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-    size_t room = limit.rlim_cur > RESERVED_DESCRIPTORS ? limit.rlim_cur - RESERVED_DESCRIPTORS : 1;
+    size_t limit = socket_raise_limit(wanted + RESERVED_DESCRIPTORS);
+    size_t room = limit > RESERVED_DESCRIPTORS ? limit - RESERVED_DESCRIPTORS : 1;
     return wanted < room ? wanted : room;
 }

@@ -2,17 +2,25 @@
 #ifndef DAEMON_NET_LISTEN_H
 #define DAEMON_NET_LISTEN_H
 
-#include "daemon/core/server.h"
+#include "daemon/net/net_context.h"
+#include "daemon/util/socket.h"
 
-/* Listens on HOST:PORT and logs where, after `label`. Returns a descriptor that does not block, or
- * -1 with an error; an address beyond loopback is one unless there are tokens or --insecure.
- * `address` must be the very string in the server's options or settings, which tells the two ports
- * apart: a socket that systemd has passed for that port is taken instead. */
-int listen_open(struct server *server, const char *address, const char *label,
-                struct problems *problems);
+enum port { PORT_TCP, PORT_HTTP };
 
-/* How many connections all listeners may have together: the setting, or what the descriptor limit
+/* Listens on HOST:PORT, unless systemd has passed a socket for that port, and logs where. Returns
+ * a socket that does not block, or SOCKET_NONE with an error; an address beyond loopback is one
+ * unless there are tokens or --insecure. */
+uv_os_sock_t listen_open(struct net *net, enum port port, const char *address,
+                         struct problems *problems);
+
+/* For a port that is turned off: warns if systemd has passed a socket for it. */
+bool listen_skip(enum port port, struct problems *problems);
+
+/* Whether these settings would leave a listener beyond loopback open to anyone. */
+bool listen_needs_tokens(const struct net *net, const struct settings *settings);
+
+/* How many connections all listeners may have together: `wanted`, or what the descriptor limit
  * leaves room for beside the journal and a reload. */
-size_t listen_connections_max(const struct server *server);
+size_t listen_connections_max(size_t wanted);
 
 #endif

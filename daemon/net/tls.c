@@ -1,10 +1,12 @@
 #include "daemon/net/tls.h"
 
 #include <errno.h>
+#include <gnutls/abstract.h>
 #include <stdlib.h>
 
-#include "daemon/net/credentials.h"
-#include "daemon/os/log.h"
+#include "daemon/net/certificate.h"
+#include "daemon/util/log.h"
+#include "lib/base/memory.h"
 
 enum { HANDSHAKE_RECORD_TYPE = 22, RECORD_BYTES = 16 << 10, HANDSHAKE_BYTES_MAX = 32 << 10 };
 
@@ -42,10 +44,11 @@ static int start_session(struct tls *tls)
     if (status == 0)
         status = gnutls_init(&tls->session, GNUTLS_SERVER | GNUTLS_NONBLOCK | GNUTLS_NO_TICKETS);
     if (status == 0)
-        status = gnutls_priority_set_direct(tls->session, CREDENTIALS_PRIORITIES, NULL);
+        status = gnutls_priority_set_direct(tls->session, CERTIFICATE_PRIORITIES, NULL);
     if (status != 0)
         return status;
-    gnutls_certificate_set_retrieve_function3(tls->credentials, credentials_retrieve);
+    gnutls_certificate_set_retrieve_function3(
+        tls->credentials, (gnutls_certificate_retrieve_function3 *)certificate_callback);
     gnutls_transport_set_ptr(tls->session, tls);
     gnutls_transport_set_pull_function(tls->session, pull);
     gnutls_transport_set_push_function(tls->session, push);
@@ -141,4 +144,9 @@ void tls_finish(struct tls *tls, struct buffer *wire)
     tls->wire = wire;
     if (tls->is_established)
         gnutls_bye(tls->session, GNUTLS_SHUT_WR);
+}
+
+void tls_send_on_session(void *session, struct text bytes)
+{
+    gnutls_record_send(session, bytes.data, bytes.size);
 }

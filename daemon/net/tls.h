@@ -29,4 +29,7 @@ bool tls_send(struct tls *tls, struct text first, struct text second, struct buf
 /* Tells the peer that nothing follows. */
 void tls_finish(struct tls *tls, struct buffer *wire);
 
+/* Sends what it can at once, on a GnuTLS session that the HTTP library owns. */
+void tls_send_on_session(void *session, struct text bytes);
+
 #endif

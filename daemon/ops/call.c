@@ -2,28 +2,33 @@
 
 #include <stdlib.h>
 
-#include "daemon/ops/gate.h"
-#include "daemon/os/clock.h"
-#include "daemon/os/log.h"
-#include "proto/unpack.h"
+#include "daemon/util/clock.h"
+#include "lib/engine/edits/named_values.h"
+#include "lib/engine/edits/prepare_shapes.h"
 
-enum { KEPT_REPLY_ROOM_BYTES = 64 << 10 };
+enum {
+    KEPT_REPLY_ROOM_BYTES = 64 << 10,
+    SMALL_REPLY_BYTES = 64 << 10,
+    /* About how much more a request takes once it is decoded. */
+    KEPT_REQUEST_GROWTH = 4,
+};
 
-static void on_stored(struct waiter *waiter)
+static void on_stored(struct commit_waiter *waiter)
 {
-    struct call *call = OWNER_OF(waiter, struct call, waiter);
+    struct call *call = CONTAINER_OF(waiter, struct call, waiter);
     call->resume(call);
 }
 
-struct call *call_new(struct server *server, const struct transport *transport,
-                      struct access *access, void *context)
+struct call *call_new(struct op_context *ops, const struct transport *transport,
+                      struct client *client, void *context)
 {
     struct call *call = memory_new(1, sizeof *call);
-    call->server = server;
-    call->engine = server->engine;
+    call->ops = ops;
+    call->engine = ops->engine;
     call->opened = clock_seconds();
     call->transport = transport;
-    call->access = access;
+    call->client = client;
+    call->access = &client->access;
     call->context = context;
     call->waiter.done = on_stored;
     list_init(&call->waiter.link);
@@ -31,17 +36,50 @@ struct call *call_new(struct server *server, const struct transport *transport,
     return call;
 }
 
+static void drop_request(struct call *call)
+{
+    buffer_free(&call->kept_source);
+    arena_free(&call->kept_arena);
+    prepared_shapes_free(call->shapes);
+    call->shapes = NULL;
+    sliced_read_free(call->read);
+    call->read = NULL;
+    buffer_budget_charge(&call->ops->buffers, &call->charged_bytes, 0);
+}
+
+void call_keep_request(struct call *call)
+{
+    if (call->arena == &call->kept_arena)
+        return;
+    buffer_free(&call->kept_source);
+    arena_free(&call->kept_arena);
+    call->kept_arena = *call->arena;
+    *call->arena = (struct arena){0};
+    call->arena = &call->kept_arena;
+    call->request = memcpy(arena_take(call->arena, 1, sizeof *call->request), call->request,
+                           sizeof *call->request);
+    if (call->source) {
+        call->kept_source = *call->source;
+        *call->source = (struct buffer){0};
+    }
+    buffer_budget_charge(&call->ops->buffers, &call->charged_bytes,
+                         call->kept_source.capacity * KEPT_REQUEST_GROWTH);
+}
+
 void call_free(struct call *call)
 {
     if (!call)
         return;
     call->is_abandoned = true;
+    call->client = NULL;
     if (call->is_in_job)
         return;
     list_remove(&call->waiter.link);
     list_remove(&call->reload.link);
     filter_free(call->filter);
-    buffer_free(&call->reading.page.events);
+    drop_request(call);
+    free(call->search);
+    buffer_free(&call->read_job.page.events);
     buffer_free(&call->bytes);
     free(call);
 }
@@ -60,24 +98,32 @@ bool call_end_job(struct call *call)
     return false;
 }
 
-static void wait_for(struct call *call, uint64_t ticket, void (*resume)(struct call *call))
+static void wait_for(struct call *call, uint64_t commit_id, void (*resume)(struct call *call))
 {
-    if (store_has(&call->server->store, ticket)) {
+    if (journal_has(call->ops->journal, commit_id)) {
         resume(call);
         return;
     }
     call->resume = resume;
-    call->waiter.ticket = ticket;
-    store_wait(&call->server->store, &call->waiter);
+    call->waiter.commit_id = commit_id;
+    call->waiter.can_wait = call->can_wait;
+    journal_wait(call->ops->journal, &call->waiter);
+}
+
+bool call_world_is_stored(const struct call *call)
+{
+    const struct op_context *ops = call->ops;
+    return world_seqs_newest(&ops->world_seqs, call->world) <= ops->journal->stored_seq &&
+           journal_has_state_of(ops->journal, call->world);
 }
 
 void call_when_stored(struct call *call, void (*resume)(struct call *call))
 {
-    const struct store *store = &call->server->store;
+    const struct journal *journal = call->ops->journal;
     call->is_deferred = true;
     call->resume = resume;
-    if (!store->failure)
-        call->ticket = store_ticket(store);
+    if (!journal->failure && !call->tells_only_stored)
+        call->commit_id = journal_commit_id(journal);
 }
 
 static void begin_reply(struct call *call, bool is_ok)
@@ -111,21 +157,20 @@ void call_pack_refusal(struct buffer *out, const struct refusal *refusal)
 
 static void write_refusal(struct call *call)
 {
-    call->server->tally.refusals[call->refusal.code]++;
-    log_debug("refused with %s: %s", code_name(call->refusal.code), call->refusal.message);
+    op_context_note_refusal(call->ops, call->client, &call->refusal);
     call->is_subscription = false;
     begin_reply(call, false);
     struct pack_open error = pack_error(&call->reply, &call->refusal);
     if (call->refusal.code == CODE_BAD_CONFIG) {
         struct arena arena = {0};
-        struct value errors = reloader_lines(&call->server->reloader, true, &arena);
+        struct value errors = live_config_problems(call->ops->config, true, &arena);
         pack_value(pack_key(&error, "errors"), &errors);
         arena_free(&arena);
     }
     pack_close(&error);
 }
 
-static void hand_over(struct call *call)
+static void deliver(struct call *call)
 {
     call->transport->on_reply(call->context);
 }
@@ -135,183 +180,145 @@ void call_finish(struct call *call)
     if (call->refusal.code != CODE_OK)
         write_refusal(call);
     pack_close(&call->reply);
+    drop_request(call);
     if (!call->is_subscription) {
         filter_free(call->filter);
         call->filter = NULL;
     }
-    wait_for(call, call->transport->holds_replies ? 0 : call->ticket, hand_over);
+    wait_for(call, call->transport->holds_replies ? 0 : call->commit_id, deliver);
+}
+
+void call_withdraw_reply(struct call *call)
+{
+    call_finish(call);
+}
+
+bool call_require(struct call *call, enum right right)
+{
+    return access_require(call->access, right, &call->refusal);
+}
+
+bool call_require_running(struct call *call)
+{
+    return !step_clock_is_stopping(call->ops->clock) ||
+           refuse(&call->refusal, CODE_BUSY, "the daemon is stopping");
 }
 
 bool call_require_storage(struct call *call)
 {
-    const char *failure = call->server->store.failure;
+    const char *failure = call->ops->journal->failure;
     return !failure || refuse(&call->refusal, CODE_STORAGE, "%s", failure);
 }
 
 bool call_read_filter(struct call *call)
 {
+    filter_free(call->filter);
     call->filter = filter_read(call->request, &call->refusal);
     if (call->filter)
         access_bound(call->access, call->filter);
     return call->filter != NULL;
 }
 
-bool call_conclude(struct call *call, enum outcome outcome)
+void *call_new_read(struct call *call, const struct sliced_read_type *type, size_t size)
 {
-    static const enum code codes[] = {
-        [OUTCOME_UNKNOWN_WORLD] = CODE_UNKNOWN_WORLD,
-        [OUTCOME_UNKNOWN_ZONE] = CODE_UNKNOWN_ZONE,
-        [OUTCOME_INVALID_ZONE] = CODE_BAD_REQUEST,
-        [OUTCOME_TIME_MISSING] = CODE_BAD_REQUEST,
-        [OUTCOME_TIME_UNEXPECTED] = CODE_BAD_REQUEST,
-        [OUTCOME_STALE_TIME] = CODE_STALE,
-        [OUTCOME_STALE_RUN] = CODE_STALE,
-        [OUTCOME_TOO_MANY_WORLDS] = CODE_TOO_LARGE,
-        [OUTCOME_TOO_MANY_EDITS] = CODE_TOO_LARGE,
-    };
-    if (outcome != OUTCOME_DONE)
-        return refuse(&call->refusal, codes[outcome], "world \"%s\": %s", call->world,
-                      outcome_message(outcome));
-    pack_natural(pack_key(&call->reply, "seq"), engine_seq(call->server->engine));
+    call->read = memory_new(1, size);
+    call->read->type = type;
+    call->read->filter = call->filter;
+    call->filter = NULL;
+    return call->read;
+}
+
+bool call_reply_status(struct call *call, enum engine_status status)
+{
+    if (status != ENGINE_OK)
+        return request_refuse_status(&call->refusal, call->world, status);
+    const struct op_context *ops = call->ops;
+    pack_natural(pack_key(&call->reply, "seq"),
+                 call->tells_only_stored ? ops->journal->stored_seq : engine_seq(ops->engine));
     return true;
 }
 
-static bool read_world(struct call *call)
+struct edit_options call_edit_options(struct call *call)
 {
-    call->world = request_name(call->request, "world", call->arena, &call->refusal);
-    return call->world && (access_allows_world(call->access, call->world) ||
-                           refuse(&call->refusal, CODE_FORBIDDEN,
-                                  "this token is not for world \"%s\"", call->world));
+    const struct token_settings *token = call->access->token;
+    return (struct edit_options){.now = call_now(call),
+                                 .by = token ? arena_copy(call->arena, text_of(token->name)).data
+                                             : NULL,
+                                 .shapes = call->shapes,
+                                 .share_bytes = token ? settings_edit_share(token) : SHARE_ALL};
 }
 
-/* Returns the op if the request may go ahead. */
-static const struct op *admit(struct call *call, struct text name)
+enum engine_status call_store_named_value(struct call *call, const char *kind, const char *name,
+                                          const struct value *value)
 {
-    struct refusal *refusal = &call->refusal;
-    const struct op *op = op_find(name);
-    if (!value_is(call->request, VALUE_MAP) || !name.data)
-        refuse(refusal, CODE_BAD_REQUEST, "a request is a map with an `op`");
-    else if (!call->access->rights && (!op || op->run != op_hello))
-        refuse(refusal, CODE_UNAUTHORIZED, "this daemon needs a token");
-    else if (!op || (op->run == op_subscribe && !call->transport->can_subscribe))
-        refuse(refusal, CODE_UNKNOWN_OP, "there is no op \"%.*s\" here",
-               name.size < TEXT_NAME_MAX ? (int)name.size : TEXT_NAME_MAX, name.data);
-    else if (op->kind == OP_STEP && call->server->is_stopping)
-        refuse(refusal, CODE_BUSY, "the daemon is stopping");
-    else if (call_require(call, op->right) && (!op->has_world || read_world(call)) &&
-             (op->kind < OP_VIEW || call_require_storage(call)))
-        return op;
-    return NULL;
+    struct problems problems = {0};
+    struct edit_options options = call_edit_options(call);
+    options.problems = &problems;
+    enum engine_status status =
+        named_value_set(call->engine, call->world, kind, name, value, &options);
+    problems_free(&problems);
+    return status;
 }
 
-static void reset(struct call *call)
+bool call_reply_edit(struct call *call, enum engine_status status)
+{
+    struct world_view world;
+    if (!call_reply_status(call, status))
+        return false;
+    if (query_world(call->engine, call->world, &world) && !world.was_online && !world.epoch)
+        pack_bool(pack_key(&call->reply, "unheard"), true);
+    return true;
+}
+
+bool call_view_world(struct call *call, struct world_view *world)
+{
+    return query_world(call->engine, call->world, world) ||
+           call_reply_status(call, ENGINE_UNKNOWN_WORLD);
+}
+
+bool call_require_room(struct call *call, size_t bytes)
+{
+    if (bytes > OP_REPLY_BYTES_MAX)
+        return refuse(&call->refusal, CODE_TOO_LARGE,
+                      "the reply would be over %d MiB; ask for less with the filters",
+                      OP_REPLY_BYTES_MAX >> 20);
+    return bytes <= SMALL_REPLY_BYTES || !buffer_budget_is_full(&call->ops->buffers) ||
+           buffer_budget_refuse(&call->refusal);
+}
+
+void call_reset(struct call *call)
 {
     filter_free(call->filter);
     call->filter = NULL;
+    call->op = NULL;
     call->resume = NULL;
     call->world = NULL;
     call->refusal.code = CODE_OK;
-    call->ticket = 0;
-    call->has_ref = call->is_deferred = call->is_subscription = call->had_wrong_token = false;
+    if (call->commit_id > call->earlier_commit_id)
+        call->earlier_commit_id = call->commit_id;
+    call->commit_id = 0;
+    call->tells_only_stored = call->can_wait = call->has_ref = call->has_random = false;
+    call->has_paused = call->has_measured = call->is_prepared = call->has_had_turn = false;
+    call->is_deferred = call->is_subscription = false;
 }
 
-static bool read_ref(struct call *call)
+bool call_run(struct call *call)
 {
-    const struct value *ref = value_find(call->request, "ref");
-    uint64_t natural = 0;
-    if (value_natural(ref, &natural))
-        call->ref = value_of_natural(natural);
-    else if (value_is(ref, VALUE_NEGATIVE) || value_is(ref, VALUE_REAL))
-        call->ref = *ref;
-    else
-        return !value_is_given(ref) ||
-               refuse(&call->refusal, CODE_BAD_REQUEST, "ref must be an integer");
-    return call->has_ref = true;
+    const struct op *op = call->op;
+    begin_reply(call, true);
+    call->has_owner_bounds = access_has_owner_bounds(call->access);
+    bool is_done = (!op->has_filters || call_read_filter(call)) && op->run(call);
+    if (is_done && op->effect == OP_READ && !call->is_deferred)
+        is_done = call_require_room(call, call->bytes.size);
+    return is_done;
 }
 
-/* `op` is NULL for a request that has been refused. Returns whether the op went through. */
-static bool perform(struct call *call, const struct op *op)
+void call_conclude(struct call *call, bool has_run)
 {
-    struct gate *gate = call->server->gate;
-    bool is_done = false;
-    if (op) {
-        begin_reply(call, true);
-        is_done = op->run(call);
-        if (gate && is_done && op->run == op_state)
-            gate->describe(gate, call);
-        if (op->kind >= OP_VIEW)
-            call->ticket = store_ticket(&call->server->store);
-    }
+    if (has_run && call->op->effect >= OP_READ && !call->tells_only_stored)
+        call->commit_id = journal_commit_id(call->ops->journal);
     if (!call->is_deferred)
         call_finish(call);
     else if (call->resume)
-        wait_for(call, call->ticket, call->resume);
-    return is_done;
-}
-
-void call_start(struct call *call, struct text op_name, const struct value *request,
-                struct arena *arena)
-{
-    struct gate *gate = call->server->gate;
-    reset(call);
-    call->request = request;
-    call->arena = arena;
-    const struct op *op = call->op = read_ref(call) ? admit(call, op_name) : NULL;
-    if (!gate || !op || op->kind != OP_STEP || !op->has_world || !gate->stops(gate, call))
-        perform(call, op);
-}
-
-void call_hold(struct call *call)
-{
-    pack_value(&call->held, call->request);
-    call->server->buffered_bytes += call->held.size;
-    call_begin_job(call);
-}
-
-/* Admits a held request again, for the daemon and the token may have changed meanwhile. */
-static const struct op *readmit(struct call *call, struct text held, struct arena *arena)
-{
-    struct value *request = arena_take(arena, 1, sizeof *request);
-    *request = (struct value){0};
-    unpack_value(&held, SIZE_MAX, arena, request);
-    call->request = request;
-    call->arena = arena;
-    return admit(call, text_of(call->op->name));
-}
-
-bool call_rehearse(struct call *call, struct engine *engine)
-{
-    struct arena arena = {0};
-    const struct op *op =
-        call->is_abandoned ? NULL : readmit(call, buffer_text(&call->held), &arena);
-    call->engine = engine;
-    begin_reply(call, true);
-    bool is_done = op && op->run(call);
-    call->engine = call->server->engine;
-    arena_free(&arena);
-    return is_done;
-}
-
-bool call_release(struct call *call)
-{
-    struct buffer held = call->held;
-    struct arena arena = {0};
-    bool is_done = false;
-    call->held = (struct buffer){0};
-    call->server->buffered_bytes -= held.size;
-    call->is_deferred = false;
-    if (call_end_job(call)) {
-        bool is_refused = call->refusal.code != CODE_OK;
-        is_done = perform(call, is_refused ? NULL : readmit(call, buffer_text(&held), &arena));
-    }
-    arena_free(&arena);
-    buffer_free(&held);
-    return is_done;
-}
-
-void call_refuse(struct call *call, const struct refusal *refusal)
-{
-    reset(call);
-    call->refusal = *refusal;
-    call_finish(call);
+        wait_for(call, call->commit_id, call->resume);
 }

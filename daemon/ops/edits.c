@@ -1,133 +1,165 @@
-/* The ops that change zones and relations. */
-#include "daemon/ops/op.h"
-#include "daemon/os/log.h"
-#include "lib/engine/model.h"
-#include "lib/engine/preview.h"
+/* The ops that change zones and relations. proto/edit_request.h reads and makes each edit. */
+#include "daemon/ops/prepare_shapes_job.h"
+#include "daemon/recorder/recorder.h"
+#include "daemon/util/log.h"
+#include "lib/engine/edits/edit_dry_run.h"
+#include "lib/engine/edits/zones_view.h"
+#include "proto/edit_request.h"
 
-static bool refuse_zones(struct call *call, const struct problems *problems)
+static bool apply(struct call *call)
 {
-    struct buffer lines = {0};
-    for (size_t i = 0; i < problems->kept.count && lines.size < sizeof call->refusal.message; i++)
-        if (problems->kept.items[i].is_error)
-            buffer_format(&lines, "%s%s", lines.size ? "; " : "", problems->kept.items[i].line);
-    refuse(&call->refusal, CODE_BAD_REQUEST, "%s", buffer_string(&lines));
-    buffer_free(&lines);
-    return false;
+    struct edit_options options = call_edit_options(call);
+    struct recorder *recorder = call_is_dry_run(call) ? NULL : call->ops->recorder;
+    if (recorder)
+        recorder_begin_step(recorder, call->world, options.now, call->ops->clock->step_ms);
+    bool is_done = edit_request_apply(call->engine, call->op->name, call->world, call->request,
+                                      options, call->arena, &call->refusal);
+    if (recorder && is_done)
+        recorder_add_edit(recorder, call->op->name, call->request, options.by);
+    else if (recorder)
+        recorder_cancel_step(recorder);
+    return is_done;
 }
 
-/* A base that is captured by a faction with no enemies would otherwise fall silent unnoticed. */
-static void warn_of_owner(const struct call *call, const struct value *edit)
+static void finish_edit(struct call *call)
 {
-    const struct world *world = map_find(&call->engine->worlds, text_of(call->world));
-    struct text id = arena_copy(call->arena, value_name(value_find(edit, "id"), call->arena));
-    const struct zone *zone = world && id.data ? layout_zone(&world->layout, id.data) : NULL;
-    if (!zone || !value_is_given(value_find(edit, "owner")) || call->engine != call->server->engine)
+    if (call->has_paused)
+        recorder_end_pause(call->ops->recorder, call->world, NULL);
+    call_reply_edit(call, ENGINE_OK);
+}
+
+/* `zone` is an id, or a map that has one. */
+static const char *id_of(const struct value *zone, struct arena *arena)
+{
+    const struct value *id = value_is(zone, VALUE_MAP) ? value_find(zone, "id") : zone;
+    return arena_copy(arena, value_name(id, arena)).data;
+}
+
+/* So that a client that uses `expect` can make its next edit without asking again. */
+static void pack_versions(struct call *call, const struct world_zones *in_force)
+{
+    const struct value *one = value_find(call->request, "zone");
+    const struct value *many = value_find(call->request, "zones");
+    struct pack_open map = pack_open_map(pack_key(&call->reply, "versions"));
+    for (size_t i = 0; i < (value_is_given(one) ? 1 : value_length(many)); i++) {
+        const char *id = id_of(value_is_given(one) ? one : &many->items[i], call->arena);
+        pack_text(pack_key(&map, id), world_zones_version(in_force, id, call->arena));
+    }
+    pack_close(&map);
+}
+
+/* A base that is given to a faction with no enemies would otherwise fall silent unnoticed. */
+static void warn_of_owner(const struct call *call, const struct world_zones *in_force)
+{
+    const struct value *edit = value_find(call->request, "zone");
+    if (!value_is_given(value_find(edit, "owner")))
         return;
+    const struct zone *zone = world_zones_zone(in_force, id_of(edit, call->arena));
     struct problems problems = {0};
-    preview_warn(&world->layout, zone, &problems);
-    for (size_t i = 0; i < problems.kept.count; i++)
+    if (zone)
+        edit_check_warn(in_force, zone, &problems);
+    for (size_t i = 0; zone && i < problems.kept.count; i++)
         log_warn("world \"%s\": zone \"%s\": %s", call->world, zone->id,
                  problems.kept.items[i].line);
     problems_free(&problems);
 }
 
-bool op_zone_set(struct call *call)
+static void finish_zone_edit(struct call *call)
 {
-    const struct value *one = value_find(call->request, "zone");
-    const struct value *many = value_find(call->request, "zones");
-    bool transient = false;
-    if (value_is_given(one) ? value_is_given(many) : !value_is(many, VALUE_LIST))
-        return refuse(&call->refusal, CODE_BAD_REQUEST, "give `zone`, a map, or `zones`, a list");
-    if (!request_flag(call->request, "transient", &transient, &call->refusal))
-        return false;
-    struct problems problems = {0};
-    enum outcome outcome = engine_set_zones(
-        call->engine, call->world, value_is_given(one) ? one : many->items,
-        value_is_given(one) ? 1 : many->count, transient, server_now(call->server), &problems);
-    if (outcome == OUTCOME_DONE && value_is_given(one))
-        warn_of_owner(call, one);
-    bool is_done = outcome == OUTCOME_INVALID_ZONE ? refuse_zones(call, &problems)
-                                                   : call_conclude(call, outcome);
-    problems_free(&problems);
-    return is_done;
+    struct world_view world;
+    finish_edit(call);
+    if (!query_world(call->engine, call->world, &world))
+        return;
+    warn_of_owner(call, world.zones);
+    if (value_is_given(value_find(call->request, "expect")))
+        pack_versions(call, world.zones);
 }
 
-static bool edit_by_id(struct call *call, typeof(engine_delete_zone) *edit)
+static void finish_relation_edit(struct call *call)
 {
-    const char *id = request_name(call->request, "zone", call->arena, &call->refusal);
-    bool transient = false;
-    if (!id || !request_flag(call->request, "transient", &transient, &call->refusal))
-        return false;
-    enum outcome outcome = edit(call->engine, call->world, id, transient, server_now(call->server));
-    if (outcome == OUTCOME_UNKNOWN_ZONE)
-        return refuse(&call->refusal, CODE_UNKNOWN_ZONE, "world \"%s\" has no zone \"%s\"",
-                      call->world, id);
-    return call_conclude(call, outcome);
+    const struct value *expect = value_find(call->request, "expect");
+    struct world_view world;
+    finish_edit(call);
+    if (!value_is_given(expect) || !query_world(call->engine, call->world, &world))
+        return;
+    struct value edits = edit_request_relation_edits(world.zones, expect, call->arena);
+    pack_value(pack_key(&call->reply, "relation_edits"), &edits);
 }
 
-bool op_zone_delete(struct call *call)
-{
-    return edit_by_id(call, engine_delete_zone);
-}
-
-bool op_zone_revert(struct call *call)
-{
-    return edit_by_id(call, engine_revert_zone);
-}
-
-bool op_relation_set(struct call *call)
-{
-    const struct value *request = call->request;
-    struct refusal *refusal = &call->refusal;
-    const char *owner = request_name(request, "owner", call->arena, refusal);
-    const char *faction = owner ? request_name(request, "faction", call->arena, refusal) : NULL;
-    bool transient = false;
-    if (!faction || !request_flag(request, "transient", &transient, refusal))
-        return false;
-    if (strcmp(faction, "*") == 0)
-        return refuse(refusal, CODE_BAD_REQUEST, "\"*\" may be the owner, but not the faction");
-    struct relation_edit edit = {text_of(owner), text_of(faction),
-                                 relation_parse(value_text(value_find(request, "relation")))};
-    if (edit.relation == RELATION_UNSTATED)
-        return refuse(refusal, CODE_BAD_REQUEST, "relation must be enemy, neutral or friendly");
-    return call_conclude(call, engine_set_relation(call->engine, call->world, edit, transient,
-                                                   server_now(call->server)));
-}
-
-bool op_reset(struct call *call)
+static bool reset(struct call *call)
 {
     bool all_edits = false;
     return request_flag(call->request, "edits", &all_edits, &call->refusal) &&
-           call_require(call, all_edits ? RIGHT_EDIT : RIGHT_SEND) &&
-           call_conclude(
-               call, engine_reset(call->engine, call->world, all_edits, server_now(call->server)));
+           call_require(call, all_edits ? RIGHT_EDIT : RIGHT_SEND) && apply(call);
 }
 
-static void on_reloaded(struct reload_request *request)
-{
-    struct call *call = OWNER_OF(request, struct call, reload);
-    const struct reloader *reloader = &call->server->reloader;
-    size_t errors = reloader->problems.errors;
-    if (errors == 1) {
-        refuse(&call->refusal, CODE_BAD_CONFIG, "%s", problems_first_error(&reloader->problems));
-    } else if (errors > 1) {
-        refuse(&call->refusal, CODE_BAD_CONFIG, "%s (and %zu more)",
-               problems_first_error(&reloader->problems), errors - 1);
-    } else {
-        struct arena arena = {0};
-        struct value warnings = reloader_lines(reloader, false, &arena);
-        call_conclude(call, OUTCOME_DONE);
-        pack_value(pack_key(&call->reply, "warnings"), &warnings);
-        arena_free(&arena);
-    }
-    call->ticket = store_ticket(&call->server->store);
-    call_finish(call);
-}
+const struct op op_zone_set = {
+    .name = "zone.set",
+    .prepare = shape_job_prepare,
+    .run = apply,
+    .finish = finish_zone_edit,
+    .effect = OP_EDIT,
+    .right = RIGHT_EDIT,
+    .keys = OP_KEYS("zone", "zones", "transient", "run", "expect"),
+    .has_world = true,
+};
 
-bool op_reload(struct call *call)
-{
-    call->is_deferred = true;
-    call->reload.done = on_reloaded;
-    reloader_ask(&call->server->reloader, &call->reload);
-    return true;
-}
+const struct op op_zone_delete = {
+    .name = "zone.delete",
+    .run = apply,
+    .finish = finish_zone_edit,
+    .effect = OP_EDIT,
+    .right = RIGHT_EDIT,
+    .keys = OP_KEYS("zone", "transient", "run", "expect"),
+    .has_world = true,
+};
+
+const struct op op_zone_revert = {
+    .name = "zone.revert",
+    .run = apply,
+    .finish = finish_zone_edit,
+    .effect = OP_EDIT,
+    .right = RIGHT_EDIT,
+    .keys = OP_KEYS("zone", "transient", "run", "expect"),
+    .has_world = true,
+};
+
+const struct op op_zone_restore = {
+    .name = "zone.restore",
+    .run = apply,
+    .finish = finish_zone_edit,
+    .effect = OP_EDIT,
+    .right = RIGHT_EDIT,
+    .keys = OP_KEYS("zone", "edits", "expect"),
+    .has_world = true,
+};
+
+const struct op op_relation_set = {
+    .name = "relation.set",
+    .run = apply,
+    .finish = finish_relation_edit,
+    .effect = OP_EDIT,
+    .right = RIGHT_EDIT,
+    .keys = OP_KEYS("owner", "faction", "relation", "relations", "mutual", "transient", "run",
+                    "expect"),
+    .has_world = true,
+};
+
+const struct op op_relation_revert = {
+    .name = "relation.revert",
+    .run = apply,
+    .finish = finish_relation_edit,
+    .effect = OP_EDIT,
+    .right = RIGHT_EDIT,
+    .keys = OP_KEYS("owner", "faction", "relations", "mutual", "transient", "run", "expect"),
+    .has_world = true,
+};
+
+const struct op op_reset = {
+    .name = "reset",
+    .run = reset,
+    .finish = finish_edit,
+    .effect = OP_RESET,
+    .keys = OP_KEYS("edits"),
+    .has_world = true,
+};

@@ -1,142 +1,239 @@
 #include "daemon/ops/state.h"
 
-#include "daemon/ops/view.h"
-#include "lib/engine/entity.h"
-#include "lib/engine/inspect.h"
+#include "daemon/ops/pack_zone_states.h"
+#include "daemon/ops/request_hook.h"
 
-enum {
-    /* Past this many in one reply, zones that are clear and empty are left out. */
-    IDLE_ZONES_MAX = 100000,
-    /* Past this size a reply lists nobody, and only zones in alarm, which must never be missed. */
-    DETAILED_BYTES_MAX = VIEW_BYTES_MAX / 2,
-    UNKNOWN_FACTIONS_MAX = 1000,
+enum { UNKNOWN_FACTIONS_MAX = 1000, LONG_REPLY_BYTES = 2 << 20 };
+
+/* The engine's `now`, and the same moment in Unix time. */
+struct moment {
+    double now;
+    uint64_t unix_ms;
 };
 
-static bool is_abridged(const struct buffer *out)
+static uint64_t unix_ms_of(double then, struct moment moment)
 {
-    return out->size > DETAILED_BYTES_MAX;
+    return moment.unix_ms - (uint64_t)(fmax(moment.now - then, 0) * 1e3);
 }
 
-static void pack_present(struct buffer *out, const struct post *post, const struct filter *filter)
+static void pack_rejected(struct buffer *out, const struct refusals *refusals, struct moment moment)
 {
-    struct pack_open list = pack_open_list(out);
-    for (int standing = STANDING_COUNT - 1; post && standing >= 0; standing--) {
-        LIST_EACH(link, &post->present[standing]) {
-            const struct presence *presence = OWNER_OF(link, struct presence, in_post);
-            if (is_abridged(out))
-                break;
-            if (!filter_passes(filter, FILTER_ENTITIES, entity_key(presence->entity)))
-                continue;
-            struct pack_open map = pack_open_map(pack_item(&list));
-            pack_text(pack_key(&map, "entity"), entity_key(presence->entity));
-            pack_text(pack_key(&map, "faction"), name_text(presence->entity->faction));
-            pack_string(pack_key(&map, "relation"), relation_name(presence->relation));
-            pack_string(pack_key(&map, "level"), level_name(presence->level));
-            if (presence->entity->label)
-                pack_text(pack_key(&map, "label"), name_text(presence->entity->label));
-            if (standing == STANDING_INTRUDER)
-                pack_bool(pack_key(&map, "intruder"), true);
-            pack_close(&map);
+    struct pack_open map = pack_open_map(out);
+    pack_natural(pack_key(&map, "count"), refusals->rows);
+    for (size_t i = 0; i < refusals->rejections.count; i++) {
+        const struct rejection *each = &refusals->rejections.items[i];
+        struct text id = {each->id, each->id_size};
+        if (each->at == refusals->row_at && each->fault == refusals->row_fault &&
+            text_is_utf8(id)) {
+            pack_text(pack_key(&map, "entity"), id);
+            break;
         }
     }
-    pack_close(&list);
-}
-
-static void pack_zone(struct pack_open *list, const struct zone *zone, const struct post *post,
-                      const struct filter *filter)
-{
-    if (!filter_passes(filter, FILTER_ZONES, text_of(zone->id)) ||
-        !filter_passes(filter, FILTER_OWNERS, text_of(zone->owner)))
-        return;
-    bool is_open = post && post->episode;
-    if (is_abridged(list->out) && (!is_open || list->out->size > VIEW_BYTES_MAX))
-        return;
-    struct pack_open map = pack_open_map(pack_item(list));
-    pack_string(pack_key(&map, "zone"), zone->id);
-    pack_string(pack_key(&map, "owner"), zone->owner);
-    pack_string(pack_key(&map, "status"), !is_open            ? "clear"
-                                          : post->is_breached ? "breach"
-                                                              : "alarm");
-    if (is_open)
-        pack_natural(pack_key(&map, "episode"), post->episode);
-    pack_present(pack_key(&map, "present"), post, filter);
+    pack_string(pack_key(&map, "error"), row_fault_message(refusals->row_fault));
+    pack_natural(pack_key(&map, "at"), unix_ms_of(refusals->row_at, moment));
     pack_close(&map);
 }
 
-static void pack_zones(struct pack_open *map, const struct world *world,
-                       const struct filter *filter, size_t *idle_room)
+static void pack_refusals(struct pack_open *map, const struct refusals *refusals,
+                          struct moment moment)
 {
-    size_t count = world->layout.file->zone_count + world->layout.zones.count;
-    bool lists_idle = count <= *idle_room;
-    if (!lists_idle)
-        pack_bool(pack_key(map, "idle_zones_omitted"), true);
-    struct pack_open list = pack_open_list(pack_key(map, "zones"));
-    if (lists_idle) {
-        *idle_room -= count;
-        struct index_hits zones = {0};
-        layout_list(&world->layout, &zones);
-        for (size_t i = 0; i < zones.found.count; i++) {
-            const struct zone *zone = zones.found.items[i];
-            pack_zone(&list, zone, map_find(&world->posts, text_of(zone->id)), filter);
-        }
-        free(zones.found.items);
-    } else {
-        LIST_EACH(link, &world->all_posts) {
-            const struct post *post = OWNER_OF(link, struct post, in_world);
-            pack_zone(&list, post->zone, post, filter);
-        }
-    }
-    pack_close(&list);
+    last_refusal_pack(map, "refused",
+                      &(struct last_refusal){.count = refusals->batches,
+                                             .at_ms = unix_ms_of(refusals->batch_at, moment),
+                                             .message = refusals->message});
+    if (refusals->rows)
+        pack_rejected(pack_key(map, "rejected"), refusals, moment);
+    if (refusals_runs_alternate(refusals, moment.now))
+        pack_bool(pack_key(map, "runs_alternate"), true);
 }
 
-/* These tell of entities anywhere in the world, so a token bounded to owners does not get them. */
-static void pack_census(struct pack_open *map, const struct world *world, struct arena *arena)
+static void pack_diagnosis(struct pack_open *map, const struct world_view *world, bool is_abridged)
 {
-    pack_natural(pack_key(map, "entities"), world->entities.count);
-    struct value unknown = inspect_unknown_factions(world, arena);
-    size_t count_max = is_abridged(map->out) ? 0 : UNKNOWN_FACTIONS_MAX;
+    pack_natural(pack_key(map, "entities"), world->entity_count);
+    struct arena arena = {0};
+    struct value unknown = query_unnamed_factions(world, &arena);
+    size_t count_max = is_abridged ? 0 : UNKNOWN_FACTIONS_MAX;
     unknown.count = unknown.count < count_max ? unknown.count : count_max;
     pack_value(pack_key(map, "unknown_factions"), &unknown);
-    struct nearness nearness = inspect_nearness(world);
-    pack_bool(pack_key(map, "near"), nearness.is_near);
-    if (!nearness.is_near)
-        pack_natural(pack_key(map, "other_up"), nearness.other_up);
-    if (nearness.out_of_height)
-        pack_natural(pack_key(map, "out_of_height"), nearness.out_of_height);
+    arena_free(&arena);
+    struct position_diagnosis diagnosis = query_diagnosis(world);
+    pack_bool(pack_key(map, "near"), diagnosis.is_near);
+    if (!diagnosis.is_near)
+        pack_natural(pack_key(map, "other_up"), diagnosis.other_up);
+    if (diagnosis.out_of_height)
+        pack_natural(pack_key(map, "out_of_height"), diagnosis.out_of_height);
 }
 
-void state_pack(struct call *call)
+/* A world's part has its map, and counts the idle zones that it has room for. */
+struct state_read {
+    struct sliced_read base;
+    const struct step_clock *clock;
+    bool has_owner_bounds;
+    struct zone_states_query query;
+    struct pack_open map; /* of the world under way */
+    struct zone_states_cursor cursor;
+    struct buffer room; /* for the reply; see make_room() */
+};
+
+static struct state_read *state_read_of(struct sliced_read *base)
 {
-    const struct server *server = call->server;
-    size_t idle_room = IDLE_ZONES_MAX;
+    return CONTAINER_OF(base, struct state_read, base);
+}
+
+static void pack_summary(struct state_read *read, const struct world_view *world)
+{
+    struct pack_open *map = &read->map;
+    pack_string(pack_key(map, "world"), world->name);
+    pack_bool(pack_key(map, "online"), world->is_online);
+    pack_real(pack_key(map, "time"), world->time);
+    if (world->has_own_date)
+        pack_real(pack_key(map, "date"), world->date);
+    /* These tell of entities and zones anywhere in the world. */
+    if (read->has_owner_bounds)
+        return;
+    pack_diagnosis(map, world, zone_states_are_abridged(&read->query, 0));
+    pack_refusals(map, world->refusals, (struct moment){read->clock->now, read->clock->step_ms});
+}
+
+/* The parts are joined in one turn. That is quick but for the first touch of each page of a long
+ * reply, which is therefore made slice by slice. */
+static void make_room(struct buffer *room, size_t bytes)
+{
+    if (bytes < LONG_REPLY_BYTES || bytes <= room->size)
+        return;
+    if (!room->data)
+        buffer_reserve(room, ZONE_STATES_DETAILED_BYTES_MAX);
+    memset(buffer_reserve(room, bytes - room->size), 0, bytes - room->size);
+    room->size = bytes;
+}
+
+static bool read_world(struct sliced_read *base, const struct world_view *world,
+                       struct world_part *part)
+{
+    struct state_read *read = state_read_of(base);
+    if (part->bytes.size == 0) {
+        read->map = pack_open_map(&part->bytes);
+        pack_summary(read, world);
+    }
+    size_t idle_room = read->query.idle_room;
+    bool is_done = pack_zone_states(&read->map, world, &read->query, &read->cursor);
+    part->count += idle_room - read->query.idle_room;
+    make_room(&read->room, read->query.other_bytes + part->bytes.size);
+    if (is_done) {
+        pack_close(&read->map);
+        read->query.other_bytes += part->bytes.size;
+    }
+    return is_done;
+}
+
+static void drop_world(struct sliced_read *base, struct world_part *part)
+{
+    struct state_read *read = state_read_of(base);
+    if (part != base->paused_in)
+        read->query.other_bytes -= part->bytes.size;
+    read->query.idle_room += part->count;
+    part->bytes.size = part->count = 0;
+    zone_states_cursor_clear(&read->cursor);
+}
+
+static void drop_all(struct sliced_read *base)
+{
+    struct state_read *read = state_read_of(base);
+    buffer_free(&read->room);
+    read->query.other_bytes = 0;
+    read->query.idle_room = ZONE_STATES_IDLE_MAX;
+    zone_states_cursor_clear(&read->cursor);
+}
+
+bool state_begin_read(struct call *call)
+{
+    static const struct sliced_read_type type = {read_world, drop_world, drop_all,
+                                                 .is_of_one_moment = true};
+    struct zone_states_query query = {.filter = call->filter, .idle_room = ZONE_STATES_IDLE_MAX};
+    bool lists_present = true;
+    if (!request_flag(call->request, "alarmed", &query.only_alarmed, &call->refusal) ||
+        !request_flag(call->request, "present", &lists_present, &call->refusal))
+        return false;
+    query.omits_present = !lists_present;
+    struct state_read *read = call_new_read(call, &type, sizeof *read);
+    read->clock = call->ops->clock;
+    read->has_owner_bounds = access_has_owner_bounds(call->access);
+    read->query = query;
+    read->query.read = &read->base;
+    return true;
+}
+
+static void pack_worlds(struct call *call)
+{
+    struct state_read *read = state_read_of(call->read);
+    if (read->room.data) {
+        read->room.size = 0;
+        buffer_append_text(&read->room, buffer_text(&call->bytes));
+        buffer_free(&call->bytes);
+        call->bytes = read->room;
+        read->room = (struct buffer){0};
+    }
     struct pack_open worlds = pack_open_list(pack_key(&call->reply, "worlds"));
-    LIST_EACH(link, &server->engine->all_worlds) {
-        const struct world *world = OWNER_OF(link, struct world, in_engine);
-        if (!filter_passes(call->filter, FILTER_WORLDS, text_of(world->name)))
-            continue;
-        struct pack_open map = pack_open_map(pack_item(&worlds));
-        pack_string(pack_key(&map, "world"), world->name);
-        pack_bool(pack_key(&map, "online"), world->is_online);
-        pack_real(pack_key(&map, "time"), world->time);
-        if (!access_has_owner_bounds(call->access))
-            pack_census(&map, world, call->arena);
-        pack_zones(&map, world, call->filter, &idle_room);
-        pack_close(&map);
+    for (struct world_view world = {0}; query_next_world(call->engine, &world);) {
+        const struct world_part *part = sliced_read_part(call->read, world.name);
+        if (part)
+            buffer_append_text(pack_item(&worlds), buffer_text(&part->bytes));
     }
     pack_close(&worlds);
-    if (is_abridged(&call->bytes))
+    if (zone_states_are_abridged(&read->query, 0))
         pack_bool(pack_key(&call->reply, "abridged"), true);
-    if (server->reloader.problems.errors && !access_has_bounds(call->access)) {
-        struct value errors = reloader_lines(&server->reloader, true, call->arena);
-        pack_value(pack_key(&call->reply, "reload_errors"), &errors);
-    }
-    view_require_room(call, call->bytes.size);
 }
 
-bool op_state(struct call *call)
+static void pack_unheard_worlds(struct call *call)
 {
-    if (!call_read_filter(call))
-        return false;
-    state_pack(call);
-    return call->refusal.code == CODE_OK && call_conclude(call, OUTCOME_DONE);
+    const struct refused_worlds *unheard = &call->ops->unheard;
+    struct pack_open list = {0};
+    for (size_t i = 0; i < unheard->count; i++) {
+        const struct unheard_world *each = &unheard->items[i];
+        struct world_view world;
+        if (!filter_passes(call->filter, FILTER_WORLDS, text_of(each->name)) ||
+            (query_world(call->engine, each->name, &world) && world.is_known))
+            continue;
+        if (!list.out)
+            list = pack_open_list(pack_key(&call->reply, "refused_worlds"));
+        struct pack_open map = pack_open_map(pack_item(&list));
+        pack_string(pack_key(&map, "world"), each->name);
+        last_refusal_pack(&map, "refused", &each->refusal);
+        pack_close(&map);
+    }
+    if (list.out)
+        pack_close(&list);
 }
+
+bool state_pack(struct call *call)
+{
+    const struct live_config *config = call->ops->config;
+    pack_worlds(call);
+    if (!access_has_owner_bounds(call->access))
+        pack_unheard_worlds(call);
+    if (config->problems.errors && !access_has_bounds(call->access)) {
+        struct value errors = live_config_problems(config, true, call->arena);
+        pack_value(pack_key(&call->reply, "reload_errors"), &errors);
+    }
+    return call_require_room(call, call->bytes.size);
+}
+
+static bool describe_state(struct call *call)
+{
+    struct request_hook *hook = call->ops->request_hook;
+    if (!state_pack(call))
+        return false;
+    if (hook)
+        hook->describe(hook, call);
+    return call_reply_status(call, ENGINE_OK);
+}
+
+const struct op op_state = {
+    .name = "state",
+    .begin_read = state_begin_read,
+    .run = describe_state,
+    .effect = OP_READ,
+    .right = RIGHT_WATCH,
+    .keys = OP_KEYS("alarmed", "present"),
+    .has_filters = true,
+};

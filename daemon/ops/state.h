@@ -4,8 +4,11 @@
 
 #include "daemon/ops/op.h"
 
-/* Adds `worlds` as `call->filter` lets it be seen, and `reload_errors` while there are any.
- * Refuses the call if there is no room for that. */
-void state_pack(struct call *call);
+/* An op's `begin_read`, which state_pack() needs. */
+bool state_begin_read(struct call *call);
+
+/* Adds `worlds` as `call->filter` lets it be seen, and `reload_errors` while there are any. Returns
+ * false if it has refused the call. */
+bool state_pack(struct call *call);
 
 #endif

@@ -1,15 +1,21 @@
 #include "daemon/settings/settings.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
-#include "daemon/settings/lists.h"
+#include "daemon/settings/list_sections.h"
+#include "daemon/settings/webhooks_url.h"
 #include "lib/base/file.h"
-#include "lib/config/spelling.h"
+#include "lib/base/suggest.h"
 #include "lib/config/yaml.h"
 
 #define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 enum { PORT_MAX = 65535 };
+
+static const char *discord_urls[] = {
+    "https://discord.com/api/webhooks/", "https://discordapp.com/api/webhooks/",
+    "https://canary.discord.com/api/webhooks/", "https://ptb.discord.com/api/webhooks/"};
 
 static const struct settings defaults = {
     .listen = "127.0.0.1:7420",
@@ -23,7 +29,11 @@ static const struct settings defaults = {
                .worlds = 4000,
                .connections = 4000,
                .buffered_megabytes = 512,
-               .request_seconds = 30},
+               .request_seconds = 30,
+               .edit_megabytes = 2560,
+               .world_tokens = 10000,
+               .world_webhooks = 10000},
+    .webhook_urls = {discord_urls, COUNT_OF(discord_urls)},
 };
 
 static bool is_address(const char *address)
@@ -54,7 +64,8 @@ static void read_address(struct table_reader *reader, const struct setting *sett
 static void read_address_or_off(struct table_reader *reader, const struct setting *setting,
                                 const struct value *value, void *target)
 {
-    if (spelling_is(value_text(value), "off") || spelling_is(value_text(value), "false"))
+    if (text_is_ignoring_case(value_text(value), "off") ||
+        text_is_ignoring_case(value_text(value), "false"))
         *(const char **)target = NULL;
     else
         read_address(reader, setting, value, target);
@@ -80,6 +91,40 @@ static void read_node(struct table_reader *reader, const struct setting *setting
                        "node may have only letters, digits, - and _");
 }
 
+/* A map of bounds, or a word that turns recording on or off. */
+static void read_record(struct table_reader *reader, const struct setting *setting,
+                        const struct value *value, void *target)
+{
+    static const char *const words[] = {"false", "true", "off", "on"};
+    size_t index = 1;
+    if (value->type != VALUE_MAP)
+        field_keyword(value, FIELD_KEYS(setting->key, words), &index, reader->problems);
+    if (index % 2)
+        *(struct retain_settings *)target = SETTINGS_RECORD_DEFAULT;
+    if (value->type == VALUE_MAP)
+        setting_section(reader, setting, value, target);
+}
+
+/* An empty list allows no run-time webhooks. */
+static void read_webhook_urls(struct table_reader *reader, const struct setting *setting,
+                              const struct value *value, void *target)
+{
+    struct field_list list = field_names(value, setting->key, reader->problems);
+    struct settings_names *urls = target;
+    *urls = (struct settings_names){arena_take(reader->arena, list.count, sizeof *urls->items), 0};
+    for (size_t i = 0; i < list.count; i++) {
+        const char *url = NULL;
+        setting_secret(reader, setting, &list.items[i], &url);
+        if (url && !strpbrk(url, "*?#@") && webhook_url_is_valid_prefix(url))
+            urls->items[urls->count++] = url;
+        else if (url)
+            problems_error(reader->problems, list.items[i].place,
+                           "each of webhook_urls must be the start of an address, with no pattern, "
+                           "query or user, such as %s",
+                           discord_urls[0]);
+    }
+}
+
 #define AT(type, member) offsetof(struct type, member)
 #define COUNT .min = 1, .max = FIELD_AMOUNT_MAX
 #define ABOVE_ZERO .min = 1e-9, .max = FIELD_AMOUNT_MAX
@@ -98,6 +143,9 @@ static const struct setting limit_rows[] = {
     {"connections", setting_count, AT(limit_settings, connections), COUNT},
     {"buffered_megabytes", setting_count, AT(limit_settings, buffered_megabytes), COUNT},
     {"request_seconds", setting_number, AT(limit_settings, request_seconds), SECONDS},
+    {"edit_megabytes", setting_count, AT(limit_settings, edit_megabytes), COUNT},
+    {"world_tokens", setting_count, AT(limit_settings, world_tokens), COUNT},
+    {"world_webhooks", setting_count, AT(limit_settings, world_webhooks), COUNT},
 };
 
 static const struct setting tls_rows[] = {
@@ -117,6 +165,7 @@ static const struct setting file_rows[] = {
     {"http", read_address_or_off, AT(settings, http), .required = false},
     {"data", setting_path, AT(settings, data), .required = false},
     {"retain", setting_section, AT(settings, retain), .table = TABLE("retain", retain_rows)},
+    {"record", read_record, AT(settings, record), .table = TABLE("record", retain_rows)},
     {"offline_after", setting_number, AT(settings, offline_after), SECONDS},
     {"log", read_log, AT(settings, log), .required = false},
     {"limits", setting_section, AT(settings, limits), .table = TABLE("limits", limit_rows)},
@@ -124,6 +173,7 @@ static const struct setting file_rows[] = {
     {"tokens", setting_tokens, AT(settings, tokens), .required = false},
     {"tls", setting_section, AT(settings, tls), .table = TABLE("tls", tls_rows)},
     {"webhooks", setting_webhooks, AT(settings, webhooks), .required = false},
+    {"webhook_urls", read_webhook_urls, AT(settings, webhook_urls), .required = false},
     {"nats", setting_section, AT(settings, nats), .table = TABLE("nats", nats_rows)},
 };
 
@@ -142,14 +192,16 @@ static void check_ports(const struct settings *settings, struct place place,
                        settings->http);
 }
 
-struct settings *settings_parse(struct text source, const char *path, struct problems *problems)
+static struct settings *parse(struct text source, const char *path,
+                              const struct file_listener *listener, struct problems *problems)
 {
     problems->file = path;
     size_t errors = problems->errors;
     struct settings *settings = settings_default();
-    const char *slash = strrchr(path, '/');
-    struct table_reader reader = {
-        {path, slash ? (size_t)(slash - path) + 1 : 0}, &settings->arena, problems};
+    struct text folder = text_of(path);
+    while (folder.size > 0 && !G_IS_DIR_SEPARATOR(path[folder.size - 1]))
+        folder.size--;
+    struct table_reader reader = {folder, &settings->arena, problems, listener};
     struct arena tree = {0};
     struct value root;
     if (source.size > SETTINGS_BYTES_MAX) {
@@ -167,12 +219,23 @@ struct settings *settings_parse(struct text source, const char *path, struct pro
     return NULL;
 }
 
+struct settings *settings_parse(struct text source, const char *path, struct problems *problems)
+{
+    return parse(source, path, NULL, problems);
+}
+
 struct settings *settings_read(const char *path, struct problems *problems)
+{
+    return settings_read_telling(path, NULL, problems);
+}
+
+struct settings *settings_read_telling(const char *path, const struct file_listener *listener,
+                                       struct problems *problems)
 {
     struct buffer source = {0};
     struct settings *settings = NULL;
     if (file_read(path, SETTINGS_BYTES_MAX, &source, problems))
-        settings = settings_parse(buffer_text(&source), path, problems);
+        settings = parse(buffer_text(&source), path, listener, problems);
     buffer_free(&source);
     return settings;
 }
@@ -189,11 +252,11 @@ bool settings_recognise(const struct value *root)
     bool has_own_key = false;
     for (size_t i = 0; root->type == VALUE_MAP && i < root->count; i++) {
         struct text key = value_text(&root->items[2 * i]);
-        if (spelling_is(key, "zones") && root->items[2 * i + 1].type == VALUE_LIST)
+        if (text_is_ignoring_case(key, "zones") && root->items[2 * i + 1].type == VALUE_LIST)
             return false;
         for (size_t j = 0; j < COUNT_OF(file_rows); j++)
-            has_own_key |= spelling_is(key, file_rows[j].key) ||
-                           spelling_is_slip(key, text_of(file_rows[j].key));
+            has_own_key |= text_is_ignoring_case(key, file_rows[j].key) ||
+                           suggest_is_typo(key, text_of(file_rows[j].key));
     }
     return has_own_key;
 }

@@ -1,12 +1,16 @@
-#include "daemon/settings/lists.h"
+/* Reads and checks the daemon file's list of `tokens`. */
+#include "daemon/settings/list_sections.h"
 #include "lib/base/map.h"
+#include "lib/base/share.h"
+
+enum { ALL_RIGHTS = RIGHT_SEND | RIGHT_WATCH | RIGHT_EDIT | RIGHT_MANAGE | RIGHT_ADMIN };
 
 static void read_rights(struct table_reader *reader, const struct setting *setting,
                         const struct value *value, void *target)
 {
-    static const char *const words[] = {"send", "watch", "edit", "admin"};
-    static const unsigned rights[] = {RIGHT_SEND, RIGHT_WATCH, RIGHT_EDIT,
-                                      RIGHT_SEND | RIGHT_WATCH | RIGHT_EDIT | RIGHT_ADMIN};
+    static const char *const words[] = {"send", "watch", "edit", "manage", "admin"};
+    static const unsigned rights[] = {RIGHT_SEND, RIGHT_WATCH, RIGHT_EDIT, RIGHT_MANAGE,
+                                      ALL_RIGHTS};
     size_t errors = reader->problems->errors;
     struct field_list list = field_names(value, setting->key, reader->problems);
     for (size_t i = 0; i < list.count; i++) {
@@ -17,8 +21,17 @@ static void read_rights(struct table_reader *reader, const struct setting *setti
     }
     if (*(unsigned *)target == 0 && reader->problems->errors == errors)
         problems_error(reader->problems, value->place,
-                       "can is empty; list some of send, watch, edit and admin");
+                       "can is empty; list some of send, watch, edit, manage and admin");
 }
+
+#define SHARE(member)                                                                              \
+    {                                                                                              \
+#member, setting_count, offsetof(struct share_settings, member), .min = 1,                 \
+                                                                         .max = FIELD_AMOUNT_MAX   \
+    }
+
+static const struct setting share_rows[] = {SHARE(worlds), SHARE(entities), SHARE(connections),
+                                            SHARE(edit_megabytes)};
 
 #define AT(member) offsetof(struct token_settings, member)
 
@@ -29,6 +42,7 @@ static const struct setting token_rows[] = {
     {"can", read_rights, AT(rights), .required = true},
     {"worlds", setting_names, AT(worlds), .required = false},
     {"owners", setting_names, AT(owners), .required = false},
+    {"limits", setting_section, AT(limits), .table = TABLE("a token's limits", share_rows)},
 };
 
 static struct text name_key(const void *token)
@@ -59,12 +73,14 @@ static void check_bounds(const struct token_settings *token, struct place place,
     else if (token->owners.count && (token->rights & ~(unsigned)RIGHT_WATCH))
         problems_error(problems, place, "token \"%s\": a token with owners can only watch",
                        token->name);
+    else if ((token->rights & RIGHT_MANAGE) && !(token->rights & RIGHT_WATCH))
+        problems_error(problems, place, "token \"%s\": manage needs watch beside it", token->name);
 }
 
 void setting_tokens(struct table_reader *reader, const struct setting *setting,
                     const struct value *value, void *target)
 {
-    struct settings *settings = OWNER_OF(target, struct settings, tokens);
+    struct settings *settings = CONTAINER_OF(target, struct settings, tokens);
     settings->tokens =
         table_new_list(reader, setting, value, sizeof *settings->tokens, &settings->token_count);
     struct map names = {.key_of = name_key}, secrets = {.key_of = secret_key};
@@ -84,4 +100,35 @@ void setting_tokens(struct table_reader *reader, const struct setting *setting,
     }
     map_free(&names);
     map_free(&secrets);
+}
+
+/* A token with bounds is one customer's of several, so by default it leaves room for the others. */
+struct share_settings settings_share(const struct token_settings *token)
+{
+    struct share_settings given = token->limits;
+    size_t usual = token->worlds.count || token->owners.count ? SHARE_HALF_OF_REST : SHARE_ALL;
+    return (struct share_settings){given.worlds ? given.worlds : usual,
+                                   given.entities ? given.entities : usual,
+                                   given.connections ? given.connections : usual,
+                                   given.edit_megabytes ? given.edit_megabytes : usual};
+}
+
+size_t settings_edit_share(const struct token_settings *token)
+{
+    size_t megabytes = settings_share(token).edit_megabytes;
+    return megabytes == SHARE_HALF_OF_REST ? megabytes : megabytes << 20;
+}
+
+void settings_add_admin(struct settings *settings, const char *secret)
+{
+    struct token_settings *tokens =
+        arena_take(&settings->arena, settings->token_count + 1, sizeof *tokens);
+    for (size_t i = 0; i < settings->token_count; i++) {
+        tokens[i] = settings->tokens[i];
+        if (strcmp(tokens[i].secret, secret) == 0)
+            return;
+    }
+    tokens[settings->token_count++] =
+        (struct token_settings){.name = "(admin)", .secret = secret, .rights = ALL_RIGHTS};
+    settings->tokens = tokens;
 }

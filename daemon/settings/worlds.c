@@ -1,6 +1,7 @@
+/* Reads and checks the daemon file's list of `worlds`. */
 #include <fnmatch.h>
 
-#include "daemon/settings/lists.h"
+#include "daemon/settings/list_sections.h"
 
 /* An entry is compared with this many before it, which keeps a long list quick. */
 enum { COMPARED_MAX = 256 };
@@ -54,7 +55,7 @@ static bool hides(const char *pattern, const char *later)
 void setting_worlds(struct table_reader *reader, const struct setting *setting,
                     const struct value *value, void *target)
 {
-    struct settings *settings = OWNER_OF(target, struct settings, worlds);
+    struct settings *settings = CONTAINER_OF(target, struct settings, worlds);
     struct world_settings *worlds =
         table_new_list(reader, setting, value, sizeof *worlds, &settings->world_count);
     settings->worlds = worlds;

@@ -1,26 +1,16 @@
 /* The public engine: one world of the daemon's engine, on the game's clock. */
-#include "lib/engine/engine.h"
+#include "lib/api/engine.h"
 
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
-#include "lib/api/translate.h"
-#include "lib/api/zones.h"
+#include "lib/api/convert_structs.h"
+#include "lib/api/zones_handle.h"
+#include "lib/engine/edits/edits.h"
 
 _Static_assert(PICKET_ENGINE_ROWS_MAX == BATCH_ROWS_MAX, "the limit is the protocol's");
-
-static const char world[] = "game";
-
-struct picket_engine {
-    struct engine *rules;
-    struct picket_zones *zones;
-    picket_event_fn *on_event;
-    void *context;
-    bool is_in_handler;
-    struct arena batch_arena, event_arena;
-    struct batch_result result; /* its indexes are those of the caller's rows */
-};
 
 const char *picket_engine_status_text(enum picket_engine_status status)
 {
@@ -30,6 +20,8 @@ const char *picket_engine_status_text(enum picket_engine_status status)
         [PICKET_ENGINE_TOO_MANY_ROWS] = "the batch has too many rows",
         [PICKET_ENGINE_STALE] = "the time is below that of the last step",
         [PICKET_ENGINE_BUSY] = "an event handler cannot change its engine",
+        [PICKET_ENGINE_UNKNOWN_ZONE] = "there is no such zone",
+        [PICKET_ENGINE_BAD_EDIT] = "the edit is not valid",
     };
     return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }
@@ -58,7 +50,7 @@ struct picket_engine *picket_engine_new(struct picket_zones *zones, picket_event
     if (!zones || !on_event)
         return NULL;
     struct picket_engine *engine = memory_new(1, sizeof *engine);
-    engine->zones = zones_hold(zones);
+    engine->zones = zones_ref(zones);
     engine->on_event = on_event;
     engine->context = context;
     engine->rules = engine_new(&(struct engine_options){.kernel = kernel_find(NULL),
@@ -77,36 +69,63 @@ void picket_engine_free(struct picket_engine *engine)
     assert(!engine->is_in_handler);
     engine_free(engine->rules);
     picket_zones_free(engine->zones);
-    arena_free(&engine->batch_arena);
+    buffer_free(&engine->edit_errors);
+    arena_free(&engine->call_arena);
     arena_free(&engine->event_arena);
+    arena_free(&engine->answer_arena);
     free(engine);
 }
 
-static enum picket_engine_status admit(const struct picket_engine *engine, bool are_arguments_valid)
+enum picket_engine_status api_begin_call(struct picket_engine *engine, bool are_arguments_valid)
 {
     if (!engine || !are_arguments_valid)
         return PICKET_ENGINE_BAD_ARGUMENT;
-    return engine->is_in_handler ? PICKET_ENGINE_BUSY : PICKET_ENGINE_OK;
+    if (engine->is_in_handler)
+        return PICKET_ENGINE_BUSY;
+    engine_set_date(engine->rules, (double)time(NULL));
+    return PICKET_ENGINE_OK;
 }
 
 enum picket_engine_status picket_engine_step(struct picket_engine *engine, double time_seconds,
                                              const struct picket_row *rows, size_t count,
                                              unsigned flags)
 {
-    enum picket_engine_status status =
-        admit(engine, isfinite(time_seconds) && (rows || count == 0) && flags <= PICKET_STEP_FULL);
+    struct picket_batch batch = {.size = sizeof batch,
+                                 .time_seconds = time_seconds,
+                                 .rows = rows,
+                                 .count = count,
+                                 .flags = flags};
+    return picket_engine_step_batch(engine, &batch);
+}
+
+static bool is_valid_batch(const struct picket_batch *batch)
+{
+    return batch && batch->size >= sizeof *batch && isfinite(batch->time_seconds) &&
+           (batch->rows || batch->count == 0) && batch->flags <= PICKET_STEP_FULL &&
+           (!batch->has_date || isfinite(batch->date));
+}
+
+enum picket_engine_status picket_engine_step_batch(struct picket_engine *engine,
+                                                   const struct picket_batch *given)
+{
+    enum picket_engine_status status = api_begin_call(engine, is_valid_batch(given));
     if (status != PICKET_ENGINE_OK)
         return status;
-    if (count > PICKET_ENGINE_ROWS_MAX)
+    if (given->count > PICKET_ENGINE_ROWS_MAX)
         return PICKET_ENGINE_TOO_MANY_ROWS;
 
-    struct batch batch = {.has_time = true, .time = time_seconds, .full = flags & PICKET_STEP_FULL};
-    arena_clear(&engine->batch_arena);
-    uint32_t *origins = arena_take(&engine->batch_arena, count, sizeof *origins);
-    translate_rows(rows, count, &engine->batch_arena, &batch, origins);
+    struct batch batch = {.has_time = true,
+                          .time = given->time_seconds,
+                          .has_date = given->has_date,
+                          .date = given->date,
+                          .full = given->flags & PICKET_STEP_FULL};
+    arena_clear(&engine->call_arena);
+    uint32_t *origins = arena_take(&engine->call_arena, given->count, sizeof *origins);
+    translate_rows(given->rows, given->headings, given->count, &engine->call_arena, &batch,
+                   origins);
     struct batch_result result;
     /* One world that is always served, and always has a time, can only be refused as stale. */
-    if (engine_step(engine->rules, world, &batch, 0, &result) != OUTCOME_DONE)
+    if (engine_step(engine->rules, API_WORLD, &batch, 0, &result) != ENGINE_OK)
         return PICKET_ENGINE_STALE;
     for (size_t i = 0; i < result.rejected_count; i++)
         result.rejected[i].index = origins[result.rejected[i].index];
@@ -126,22 +145,20 @@ const char *picket_engine_rejected(const struct picket_engine *engine, size_t nt
 enum picket_engine_status picket_engine_use_zones(struct picket_engine *engine,
                                                   struct picket_zones *zones)
 {
-    enum picket_engine_status status = admit(engine, zones != NULL);
+    enum picket_engine_status status = api_begin_call(engine, zones != NULL);
     if (status != PICKET_ENGINE_OK)
         return status;
     struct picket_zones *old = engine->zones;
-    struct problems hidden_by_edits = {0};
-    engine->zones = zones_hold(zones);
-    engine_reload(engine->rules, 0, &hidden_by_edits);
-    problems_free(&hidden_by_edits);
+    engine->zones = zones_ref(zones);
+    engine_reload(engine->rules, 0, NULL);
     picket_zones_free(old);
     return PICKET_ENGINE_OK;
 }
 
 enum picket_engine_status picket_engine_reset(struct picket_engine *engine)
 {
-    enum picket_engine_status status = admit(engine, true);
+    enum picket_engine_status status = api_begin_call(engine, true);
     if (status == PICKET_ENGINE_OK)
-        engine_reset(engine->rules, world, false, 0);
+        edits_reset(engine->rules, API_WORLD, false, &(struct edit_options){0});
     return status;
 }

@@ -1,6 +1,9 @@
+/* libpicket's version. */
 #include <picket/picket.h>
+
+#include "lib/base/version.h"
 
 const char *picket_library_version(void)
 {
-    return PICKET_VERSION;
+    return picket_version;
 }

@@ -1,4 +1,5 @@
-/* A circular doubly linked list whose links live inside its items. Reach an item by OWNER_OF. */
+/* A circular doubly linked list whose links live inside its items. Reach an item by CONTAINER_OF.
+ */
 #ifndef LIB_BASE_LIST_H
 #define LIB_BASE_LIST_H
 

@@ -8,7 +8,8 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The struct of `type` whose `member` is at `pointer`. */
-#define OWNER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+#define CONTAINER_OF(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* Zeroed room for `count` items. Release this and the others with free(). */
 __attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);

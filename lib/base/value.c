@@ -1,8 +1,11 @@
 #include "lib/base/value.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+
+#include "lib/base/memory.h"
 
 static bool is_whole(double real)
 {
@@ -86,22 +89,54 @@ struct value value_new_list(struct arena *arena, size_t count)
     return (struct value){.type = VALUE_LIST, .count = (uint32_t)count, .items = items};
 }
 
-struct value value_new_map(struct arena *arena, size_t pairs)
+struct value value_sized_map(struct arena *arena, size_t pairs)
 {
     struct value *items = value_new_list(arena, 2 * pairs).items;
     return (struct value){.type = VALUE_MAP, .count = (uint32_t)pairs, .items = items};
 }
 
+/* What the items of a map that can grow lie in. */
+struct growing_map {
+    struct arena *arena;
+    size_t capacity; /* in pairs */
+    struct value items[];
+};
+
+static struct value *take_pairs(struct arena *arena, size_t capacity)
+{
+    struct growing_map *room =
+        arena_take(arena, 1, sizeof *room + 2 * capacity * sizeof *room->items);
+    room->arena = arena;
+    room->capacity = capacity;
+    return room->items;
+}
+
+struct value value_new_map(struct arena *arena)
+{
+    return (struct value){.type = VALUE_MAP, .can_grow = true, .items = take_pairs(arena, 4)};
+}
+
+void value_put_pair(struct value *map, struct value key, struct value value)
+{
+    assert(map->can_grow);
+    const struct growing_map *room = CONTAINER_OF(map->items, struct growing_map, items);
+    if (map->count == room->capacity)
+        map->items = memcpy(take_pairs(room->arena, 2 * room->capacity), room->items,
+                            2 * room->capacity * sizeof *room->items);
+    struct value *pair = &map->items[2 * (size_t)map->count++];
+    pair[0] = key;
+    pair[1] = value;
+}
+
 void value_put(struct value *map, const char *key, struct value value)
 {
-    struct value *pair = &map->items[2 * (size_t)map->count++];
-    pair[0] = value_of_text(text_of(key));
-    pair[1] = value;
+    value_put_pair(map, value_of_text(text_of(key)), value);
 }
 
 struct value value_copy(const struct value *value, struct arena *arena)
 {
     struct value copy = *value;
+    copy.can_grow = false;
     if (value->type == VALUE_TEXT || value->type == VALUE_BYTES) {
         copy.data = arena_copy(arena, (struct text){value->data, value->count}).data;
     } else if (value->type == VALUE_LIST || value->type == VALUE_MAP) {

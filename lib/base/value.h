@@ -31,6 +31,7 @@ struct value {
     uint8_t type;   /* an enum value_type */
     bool plain;     /* text that YAML had without quotes, so `null` or `~` may mean nothing */
     bool is_packed; /* a list that is still in msgpack: VALUE_BYTES of no length, with `packed` */
+    bool can_grow;  /* a map from value_new_map() */
     uint32_t count; /* bytes of text, items of a list, or pairs of a map */
     union {
         bool truth;
@@ -88,16 +89,18 @@ bool value_natural(const struct value *value, uint64_t *natural);
  * Absent text for anything else. */
 struct text value_name(const struct value *value, struct arena *arena);
 
-/* Builders. Text is borrowed; a new list or map is full of nil. */
+/* Builders. Text is borrowed; a new list or sized map is full of nil. */
 struct value value_of_bool(bool truth);
 struct value value_of_natural(uint64_t natural);
 struct value value_of_real(double real);
 struct value value_of_text(struct text text);
 struct value value_new_list(struct arena *arena, size_t count);
-struct value value_new_map(struct arena *arena, size_t pairs);
+struct value value_sized_map(struct arena *arena, size_t pairs);
 
-/* Adds a pair to a map that has room for it: one from value_new_map() with `count` set to 0. */
+/* An empty map, which grows in the arena as value_put() adds pairs to it. */
+struct value value_new_map(struct arena *arena);
 void value_put(struct value *map, const char *key, struct value value);
+void value_put_pair(struct value *map, struct value key, struct value value);
 
 /* A deep copy, text included. */
 struct value value_copy(const struct value *value, struct arena *arena);

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 
 #include "lib/base/buffer.h"
-#include "lib/config/spelling.h"
+#include "lib/base/suggest.h"
 
 enum { NUMBER_BYTES_MAX = 127 };
 
 static size_t find_word(struct text text, const struct field_keys *words)
 {
     size_t index = 0;
-    while (index < words->count && !spelling_is(text, words->names[index]))
+    while (index < words->count && !text_is_ignoring_case(text, words->names[index]))
         index++;
     return index;
 }
@@ -44,11 +44,11 @@ static void report_unknown_key(const struct value *key, const struct field_keys 
                                struct problems *problems)
 {
     struct text text = value_text(key);
-    const char *nearest = spelling_nearest(text, keys->names, keys->count);
+    const char *nearest = suggest_nearest(text, keys->names, keys->count);
     struct buffer cause = {0};
     double number = 0;
     buffer_format(&cause, "unknown key");
-    if (text.data && (!keys->has_secrets || (nearest && spelling_is_slip(text, text_of(nearest)))))
+    if (text.data && (!keys->has_secrets || (nearest && suggest_is_typo(text, text_of(nearest)))))
         buffer_format(&cause, " \"%.*s\"", FIELD_SHOWN(text));
     buffer_format(&cause, " in %s; ", keys->label);
     if (text.data && memmem(text.data, text.size, "\xc2\xa0", 2)) {
@@ -67,8 +67,8 @@ static void report_unknown_key(const struct value *key, const struct field_keys 
     buffer_free(&cause);
 }
 
-bool field_sort(const struct value *map, const struct field_keys *keys, const struct value **fields,
-                struct problems *problems)
+bool fields_extract(const struct value *map, const struct field_keys *keys,
+                    const struct value **fields, struct problems *problems)
 {
     for (size_t i = 0; i < keys->count; i++)
         fields[i] = NULL;
@@ -95,7 +95,7 @@ bool field_is_given(const struct value *value)
     if (!value_is_given(value))
         return false;
     return !value->plain ||
-           !(spelling_is(value_text(value), "null") || text_is(value_text(value), "~"));
+           !(text_is_ignoring_case(value_text(value), "null") || text_is(value_text(value), "~"));
 }
 
 static bool is_left_out(const struct value *value)
@@ -146,22 +146,32 @@ bool field_amount(const struct value *value, const char *label, double *amount,
     return field_number(value, label, 0, FIELD_AMOUNT_MAX, amount, problems);
 }
 
+/* 0 or 1, or -1 if it is neither. */
+static int truth_of(const struct value *value)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    size_t index = find_word(value_text(value), FIELD_KEYS("", words));
+    uint64_t natural = 0;
+    if (value_is(value, VALUE_BOOL))
+        return value->truth;
+    if (value_natural(value, &natural) && natural <= 1)
+        return (int)natural;
+    return index < COUNT_OF(words) ? (int)(index % 2) : -1;
+}
+
+bool field_is_bool(const struct value *value)
+{
+    return truth_of(value) >= 0;
+}
+
 bool field_bool(const struct value *value, const char *label, bool *truth,
                 struct problems *problems)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     if (is_left_out(value))
         return true;
-    size_t index = find_word(value_text(value), FIELD_KEYS(label, words));
-    uint64_t natural = 0;
-    if (value->type == VALUE_BOOL)
-        *truth = value->truth;
-    else if (value_natural(value, &natural) && natural <= 1)
-        *truth = natural;
-    else if (index < COUNT_OF(words))
-        *truth = index % 2;
-    else
+    if (!field_is_bool(value))
         return refuse(value, label, "true or false", problems);
+    *truth = truth_of(value);
     return true;
 }
 
@@ -182,10 +192,35 @@ bool field_keyword(const struct value *value, const struct field_keys *words, si
     return false;
 }
 
+static size_t count_among(struct text text, size_t from, const char *allowed)
+{
+    size_t end = from;
+    while (end < text.size && text.data[end] && strchr(allowed, text.data[end]))
+        end++;
+    return end - from;
+}
+
+/* Without a decimal mark or a plus sign, it could be an id in hexadecimal. */
+bool field_is_rounded_id(struct text id)
+{
+    size_t mantissa = count_among(id, 0, "0123456789.,");
+    if (mantissa == 0 || count_among(id, mantissa, "eE") != 1)
+        return false;
+    size_t plus = count_among(id, mantissa + 1, "+");
+    size_t exponent = count_among(id, mantissa + 1 + plus, "0123456789");
+    return (plus || count_among(id, 0, "0123456789") < mantissa) && exponent >= 2 &&
+           mantissa + 1 + plus + exponent == id.size;
+}
+
 const char *field_name(const struct value *value, const char *label, struct arena *arena,
                        struct problems *problems)
 {
     struct text name = value_name(value, arena);
+    if (text_is_name(name) && field_is_rounded_id(name))
+        problems_warn(problems, value->place,
+                      "%s is %.*s, which looks rounded by a spreadsheet and matches no game's id; "
+                      "format the column as text and copy it again",
+                      label, TEXT_ARGS(name));
     if (text_is_name(name))
         return arena_copy(arena, name).data;
     if (!name.data)

@@ -21,8 +21,8 @@ struct field_keys {
 
 /* Sets `fields[i]` to the value of key `names[i]`, in any letter case, or to NULL. Returns false
  * for anything but a map, and for unknown or repeated keys; the known ones are still set. */
-bool field_sort(const struct value *map, const struct field_keys *keys, const struct value **fields,
-                struct problems *problems);
+bool fields_extract(const struct value *map, const struct field_keys *keys,
+                    const struct value **fields, struct problems *problems);
 
 /* Whether it is there, and neither nil nor YAML's `null` or `~`. */
 bool field_is_given(const struct value *value);
@@ -49,12 +49,17 @@ bool field_amount(const struct value *value, const char *label, double *amount,
                   struct problems *problems);
 bool field_bool(const struct value *value, const char *label, bool *truth,
                 struct problems *problems);
+/* Whether field_bool() would find true or false in it. */
+bool field_is_bool(const struct value *value);
 /* The index of one of the `words`, in any letter case. */
 bool field_keyword(const struct value *value, const struct field_keys *words, size_t *index,
                    struct problems *problems);
 
+/* Whether it reads like 7.65612E+16, which is what a spreadsheet leaves of a long id. */
+bool field_is_rounded_id(struct text id);
+
 /* A copy in `arena` of an id, name, faction or kind: text as typed, or an integer's digits.
- * Returns NULL unless it passes text_is_name(). */
+ * Returns NULL unless it passes text_is_name(). Warns of one that a spreadsheet has rounded. */
 const char *field_name(const struct value *value, const char *label, struct arena *arena,
                        struct problems *problems);
 

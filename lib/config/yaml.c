@@ -4,7 +4,7 @@
 #include <yaml.h>
 
 #include "lib/base/map.h"
-#include "lib/config/yaml_source.h"
+#include "lib/config/yaml_hints.h"
 
 /* A value, with the size and depth that it would have if its aliases were written out. */
 struct node {
@@ -48,10 +48,10 @@ static bool report_syntax(const struct reader *reader)
     const char *cause = parser->problem ? parser->problem : "out of memory";
     if (parser->error == YAML_READER_ERROR)
         return problems_error(reader->problems,
-                              yaml_source_place(reader->source, parser->problem_offset),
+                              yaml_hints_place(reader->source, parser->problem_offset),
                               "%s; save the file as UTF-8 text", cause);
     struct place place = place_of(parser->problem_mark);
-    const char *advice = yaml_source_advice(reader->source, place);
+    const char *advice = yaml_hints_advice(reader->source, place);
     if (!parser->context)
         return problems_error(reader->problems, place, "%s%s", cause, advice);
     return problems_error(reader->problems, place, "%s %s that starts on line %u%s", cause,
@@ -254,7 +254,7 @@ bool yaml_read(struct text source, struct arena *arena, struct value *root,
 {
     *root = (struct value){0};
     struct buffer mended = {0};
-    struct reader reader = {.source = yaml_source_mend_json(source, &mended),
+    struct reader reader = {.source = yaml_hints_mend_json(source, &mended),
                             .arena = arena,
                             .problems = problems,
                             .anchors = {.key_of = anchor_key}};

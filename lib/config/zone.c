@@ -1,65 +1,18 @@
 #include "lib/config/zone.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "lib/base/buffer.h"
 #include "lib/config/field.h"
-#include "lib/config/spelling.h"
-#include "lib/config/zone_shape.h"
+#include "lib/config/zone_live_fields.h"
 
-static const char *const field_names_by_number[ZONE_FIELD_COUNT] = {
-    "id",     "name",   "owner", "polygon", "circle", "rectangle", "ellipse", "holes", "ring",
-    "height", "margin", "dwell", "hold",    "kinds",  "allow",     "enabled", "meta",
+static const enum zone_field defaultable[] = {
+    ZONE_OWNER,        ZONE_RING,   ZONE_HEIGHT,  ZONE_MARGIN,   ZONE_DWELL,
+    ZONE_HOLD,         ZONE_REPEAT, ZONE_WARN,    ZONE_PRIORITY, ZONE_KINDS,
+    ZONE_IGNORE_KINDS, ZONE_ARMED,  ZONE_CAPTURE,
 };
-
-static const enum zone_field defaultable[] = {ZONE_OWNER, ZONE_RING, ZONE_HEIGHT, ZONE_MARGIN,
-                                              ZONE_DWELL, ZONE_HOLD, ZONE_KINDS};
-
-const char *zone_field_name(enum zone_field field)
-{
-    return field_names_by_number[field];
-}
-
-const char *zone_size_name(enum zone_field form)
-{
-    if (form == ZONE_CIRCLE)
-        return "radius";
-    return form == ZONE_RECTANGLE ? "size" : "radii";
-}
-
-struct text zone_map_id(const struct value *map, struct arena *arena)
-{
-    for (size_t i = 0; value_is(map, VALUE_MAP) && i < map->count; i++) {
-        const struct value *pair = &map->items[2 * i];
-        if (spelling_is(value_text(pair), "id")) {
-            struct text id = value_name(pair + 1, arena);
-            return field_is_given(pair + 1) && text_is_name(id) ? id : (struct text){0};
-        }
-    }
-    return (struct text){0};
-}
-
-bool zone_draft_read(struct zone_draft *draft, const struct value *map, struct problems *problems)
-{
-    struct arena arena = {0};
-    struct text outer = problems->zone;
-    problems->zone = zone_map_id(map, &arena);
-    draft->place = map ? map->place : (struct place){0};
-    bool ok = field_sort(map, FIELD_KEYS("a zone", field_names_by_number), draft->fields, problems);
-    problems->zone = outer;
-    arena_free(&arena);
-    return ok;
-}
-
-struct text zone_draft_id(const struct zone_draft *draft, struct arena *arena,
-                          struct problems *problems)
-{
-    if (field_is_given(draft->fields[ZONE_ID]))
-        return text_of(field_name(draft->fields[ZONE_ID], "id", arena, problems));
-    problems_error(problems, draft->place, "a zone has no id");
-    return (struct text){0};
-}
 
 /* "" is none, which is how a zone escapes a default. */
 static const char *read_optional_name(struct zone *zone, const struct value *value,
@@ -76,7 +29,7 @@ static void read_height(struct zone *zone, const struct value *map, struct probl
     const struct value *fields[2];
     if (!field_is_given(map) && !field_is_blank(map))
         return;
-    field_sort(map, FIELD_KEYS("height", names), fields, problems);
+    fields_extract(map, FIELD_KEYS("height", names), fields, problems);
     field_number(fields[0], "min", -COORDINATE_MAX, COORDINATE_MAX, &zone->height_min, problems);
     field_number(fields[1], "max", -COORDINATE_MAX, COORDINATE_MAX, &zone->height_max, problems);
     if (zone->height_min > zone->height_max)
@@ -84,21 +37,17 @@ static void read_height(struct zone *zone, const struct value *map, struct probl
                        zone->height_min, zone->height_max);
 }
 
-static void read_name_set(struct zone *zone, const struct value *value, enum zone_field field,
-                          struct problems *problems)
+static void read_ids(struct zone *zone, enum zone_field field, const struct value *value,
+                     struct problems *problems)
 {
-    struct name_set *set = field == ZONE_KINDS ? &zone->kinds : &zone->allow;
-    const char *label = field == ZONE_KINDS ? "a kind" : "an id in allow";
-    struct field_list list = field_names(value, zone_field_name(field), problems);
-    if (list.count)
-        set->names = arena_take(&zone->arena, list.count, sizeof *set->names);
-    for (size_t i = 0; i < list.count; i++) {
-        const char *name = field_name(&list.items[i], label, &zone->arena, problems);
-        if (name && !map_find(&set->lookup, text_of(name))) {
-            map_add(&set->lookup, name);
-            set->names[set->count++] = name;
-        }
-    }
+    bool is_allow = field == ZONE_ALLOW || field == ZONE_ALLOW_ADD || field == ZONE_ALLOW_REMOVE;
+    bool is_removal = field == ZONE_ALLOW_REMOVE || field == ZONE_DENY_REMOVE;
+    struct name_set *set = is_allow ? &zone->allow : &zone->deny, removed = {0};
+    name_set_add_list(is_removal ? &removed : set, value, zone_field_name(field),
+                      is_allow ? "an id in allow" : "an id in deny", &zone->arena, problems);
+    if (removed.count)
+        name_set_subtract(set, &removed);
+    name_set_free(&removed);
 }
 
 /* A request's numbers and booleans become the text that a file would have for them. */
@@ -157,7 +106,7 @@ static void read_meta(struct zone *zone, const struct value *map, struct problem
 
 /* Reads any field but the id and the shape. */
 static void read_field(struct zone *zone, enum zone_field field, const struct value *value,
-                       struct problems *problems)
+                       const struct zone_context *context, struct problems *problems)
 {
     const char *label = zone_field_name(field);
     switch (field) {
@@ -185,9 +134,36 @@ static void read_field(struct zone *zone, enum zone_field field, const struct va
     case ZONE_HEIGHT:
         read_height(zone, value, problems);
         break;
+    case ZONE_REPEAT:
+        field_amount(value, label, &zone->repeat, problems);
+        break;
+    case ZONE_WARN:
+        field_amount(value, label, &zone->warn, problems);
+        break;
+    case ZONE_PRIORITY:
+        zone_read_priority(zone, value, problems);
+        break;
     case ZONE_KINDS:
+    case ZONE_IGNORE_KINDS:
+        name_set_add_list(field == ZONE_KINDS ? &zone->kinds : &zone->ignore_kinds, value, label,
+                          "a kind", &zone->arena, problems);
+        break;
     case ZONE_ALLOW:
-        read_name_set(zone, value, field, problems);
+    case ZONE_DENY:
+    case ZONE_ALLOW_ADD:
+    case ZONE_ALLOW_REMOVE:
+    case ZONE_DENY_ADD:
+    case ZONE_DENY_REMOVE:
+        read_ids(zone, field, value, problems);
+        break;
+    case ZONE_ARMED:
+        zone_read_armed(zone, value, context->schedules, problems);
+        break;
+    case ZONE_FOLLOW:
+        zone_read_follow(zone, value, problems);
+        break;
+    case ZONE_CAPTURE:
+        zone_read_capture(zone, value, problems);
         break;
     case ZONE_ENABLED:
         field_bool(value, label, &zone->enabled, problems);
@@ -205,64 +181,122 @@ static struct zone *zone_new(void)
     struct zone *zone = memory_new(1, sizeof *zone);
     zone->height_min = -INFINITY;
     zone->height_max = INFINITY;
-    zone->kinds.lookup.key_of = zone->allow.lookup.key_of = map_string_key;
-    zone->enabled = true;
+    zone->repeat = ZONE_DEFAULT_REPEAT_SECONDS;
+    zone->enabled = zone->armed = true;
     return zone;
 }
 
-void zone_defaults_read(struct zone_draft *defaults, const struct value *map,
+struct value zone_field_normalise(enum zone_field field, const struct value *value,
+                                  const struct zone_context *context, struct arena *arena,
+                                  struct problems *problems)
+{
+    size_t errors = problems->errors;
+    struct zone *trial = zone_new();
+    bool is_list_change = field >= ZONE_FIELD_COUNT;
+    if (is_list_change)
+        name_set_add_list(&trial->allow, value, zone_field_name(field), "an id", &trial->arena,
+                          problems);
+    else
+        read_field(trial, field, value, context, problems);
+    struct value normal = {0};
+    if (problems->errors == errors)
+        normal = zone_field_in_full(trial, is_list_change ? ZONE_ALLOW : field, &trial->arena);
+    normal = value_copy(&normal, arena);
+    zone_free(trial);
+    return normal;
+}
+
+static bool has_long_list(const struct zone *zone)
+{
+    const struct capture *capture = zone->capture ? zone->capture : &(struct capture){0};
+    return zone->kinds.count > ZONE_DEFAULT_NAMES_MAX ||
+           zone->ignore_kinds.count > ZONE_DEFAULT_NAMES_MAX ||
+           capture->by.count > ZONE_DEFAULT_NAMES_MAX ||
+           capture->kinds.count > ZONE_DEFAULT_NAMES_MAX;
+}
+
+void zone_defaults_read(struct zone_context *context, const struct value *map,
                         struct problems *problems)
 {
-    *defaults = (struct zone_draft){0};
+    context->defaults = (struct zone_fields){0};
     if (!field_is_given(map))
         return;
     const char *names[COUNT_OF(defaultable)];
     const struct value *fields[COUNT_OF(defaultable)];
     for (size_t i = 0; i < COUNT_OF(defaultable); i++)
         names[i] = zone_field_name(defaultable[i]);
-    field_sort(map, FIELD_KEYS("defaults", names), fields, problems);
+    fields_extract(map, FIELD_KEYS("defaults", names), fields, problems);
 
-    struct zone *trial = zone_new();
     for (size_t i = 0; i < COUNT_OF(defaultable); i++) {
         size_t errors = problems->errors;
-        if (defaultable[i] == ZONE_KINDS && value_length(fields[i]) > ZONE_DEFAULT_KINDS_MAX)
-            problems_error(problems, fields[i]->place, "defaults has over the limit of %d kinds",
-                           ZONE_DEFAULT_KINDS_MAX);
-        else
-            read_field(trial, defaultable[i], fields[i], problems);
+        struct zone *trial = zone_new();
+        read_field(trial, defaultable[i], fields[i], context, problems);
+        if (has_long_list(trial) || value_length(fields[i]) > ZONE_DEFAULT_NAMES_MAX)
+            problems_error(problems, fields[i]->place, "defaults has over the limit of %d %s",
+                           ZONE_DEFAULT_NAMES_MAX, trial->capture ? "names in a list" : "kinds");
         if (problems->errors == errors)
-            defaults->fields[defaultable[i]] = fields[i];
+            context->defaults.fields[defaultable[i]] = fields[i];
+        zone_free(trial);
     }
-    zone_free(trial);
 }
 
-const struct value *zone_draft_field(const struct zone_draft *draft,
-                                     const struct zone_context *context, enum zone_field field)
+const struct value *zone_fields_field(const struct zone_fields *given,
+                                      const struct zone_context *context, enum zone_field field)
 {
-    const struct value *value = draft->fields[field];
-    /* A blank number is more likely the end of half a file than a wish for the default. */
-    bool is_number = field >= ZONE_RING && field <= ZONE_HOLD;
-    if (field_is_given(value) || (field_is_blank(value) && (is_number || field == ZONE_ENABLED)))
+    const struct value *value = given->fields[field];
+    /* A number or switch with no value suggests a file that was cut short, so it is an error rather
+     * than the default. */
+    bool needs_value = (field >= ZONE_RING && field <= ZONE_PRIORITY) ||
+                       (field >= ZONE_ENABLED && field <= ZONE_CAPTURE);
+    if (field_is_given(value) || (field_is_blank(value) && needs_value))
         return value;
     return context->defaults.fields[field];
 }
 
-struct zone *zone_build(const struct zone_draft *draft, const struct zone_context *context,
-                        struct problems *problems)
+static void take_shape(struct zone *zone, const struct zone_fields *given, enum up up,
+                       const struct zone *shaped, struct problems *problems)
+{
+    zone->shape = shaped ? shaped->shape : zone->shape;
+    zone->outline = shaped ? shaped->outline : zone_shape_build(given, up, &zone->shape, problems);
+    zone->outline_users = shaped ? shaped->outline_users : memory_new(1, sizeof(_Atomic size_t));
+    atomic_fetch_add(zone->outline_users, 1);
+    size_t count = 0;
+    const struct ring *rings = zone->outline ? outline_rings(zone->outline, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        zone->point_count += rings[i].count;
+}
+
+static void check_ids(const struct zone *zone, const struct zone_fields *given,
+                      struct problems *problems)
+{
+    const char *id = name_set_first_shared(&zone->deny, &zone->allow);
+    const struct value *deny = given->fields[ZONE_DENY];
+    struct place place = deny ? deny->place : given->place;
+    for (size_t i = value_length(deny); id && i-- > 0;)
+        if (text_is(value_text(&deny->items[i]), id))
+            place = deny->items[i].place;
+    if (id)
+        problems_error(problems, place, "id \"%s\" is in both allow and deny", id);
+}
+
+struct zone *zone_build_with_shape(const struct zone_fields *given,
+                                   const struct zone_context *context, const struct zone *shaped,
+                                   struct problems *problems)
 {
     size_t errors = problems->errors;
     struct text outer = problems->zone;
     struct zone *zone = zone_new();
-    zone->place = draft->place;
+    zone->place = given->place;
     problems->zone = (struct text){0};
-    problems->zone = zone_draft_id(draft, &zone->arena, problems);
+    problems->zone = zone_fields_id(given, &zone->arena, problems);
     zone->id = problems->zone.data;
-    for (enum zone_field field = ZONE_NAME; field < ZONE_FIELD_COUNT; field++) {
+    for (enum zone_field field = ZONE_NAME; field < ZONE_EDIT_FIELD_COUNT; field++) {
         if (field == ZONE_POLYGON)
-            zone->outline = zone_shape_build(draft, context->up, &zone->shape, problems);
+            take_shape(zone, given, context->up, shaped, problems);
         else
-            read_field(zone, field, zone_draft_field(draft, context, field), problems);
+            read_field(zone, field, zone_fields_field(given, context, field), context, problems);
     }
+    check_ids(zone, given, problems);
     problems->zone = outer;
     if (problems->errors == errors)
         return zone;
@@ -270,13 +304,36 @@ struct zone *zone_build(const struct zone_draft *draft, const struct zone_contex
     return NULL;
 }
 
+struct zone *zone_build(const struct zone_fields *given, const struct zone_context *context,
+                        struct problems *problems)
+{
+    return zone_build_with_shape(given, context, NULL, problems);
+}
+
+struct zone *zone_share(const struct zone *zone)
+{
+    struct zone *shared = (struct zone *)zone;
+    if (shared)
+        atomic_fetch_add(&shared->sharers, 1);
+    return shared;
+}
+
 void zone_free(struct zone *zone)
 {
-    if (!zone)
+    if (!zone || atomic_fetch_sub(&zone->sharers, 1) > 0)
         return;
-    outline_free(zone->outline);
-    map_free(&zone->kinds.lookup);
-    map_free(&zone->allow.lookup);
+    if (zone->outline_users && atomic_fetch_sub(zone->outline_users, 1) == 1) {
+        outline_free(zone->outline);
+        free((void *)zone->outline_users);
+    }
+    name_set_free(&zone->kinds);
+    name_set_free(&zone->ignore_kinds);
+    name_set_free(&zone->allow);
+    name_set_free(&zone->deny);
+    if (zone->capture) {
+        name_set_free(&zone->capture->by);
+        name_set_free(&zone->capture->kinds);
+    }
     arena_free(&zone->arena);
     free(zone);
 }

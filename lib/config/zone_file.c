@@ -1,5 +1,7 @@
 #include "lib/config/zone_file.h"
 
+#include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
@@ -7,33 +9,46 @@
 
 #include "lib/base/file.h"
 #include "lib/config/field.h"
-#include "lib/config/roster.h"
+#include "lib/config/lint_arming_and_capture.h"
+#include "lib/config/lint_factions.h"
 #include "lib/config/yaml.h"
-#include "lib/config/zone_shape.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
-enum { KEY_ZONES, KEY_UP, KEY_MAX_SPEED, KEY_TIMEOUT, KEY_FACTIONS, KEY_DEFAULTS, KEY_COUNT };
-static const char *const file_keys[KEY_COUNT] = {"zones",   "up",       "max_speed",
-                                                 "timeout", "factions", "defaults"};
+enum {
+    KEY_ZONES,
+    KEY_UP,
+    KEY_MAX_SPEED,
+    KEY_TIMEOUT,
+    KEY_TIMEZONE,
+    KEY_SCHEDULES,
+    KEY_FACTIONS,
+    KEY_DISTINCT_FACTIONS,
+    KEY_DEFAULTS,
+    KEY_COUNT
+};
+static const char *const file_keys[KEY_COUNT] = {
+    "zones",     "up",       "max_speed",         "timeout", "timezone",
+    "schedules", "factions", "distinct_factions", "defaults"};
 
 /* An id that is taken, whether or not its zone is valid. */
-struct claim {
+struct taken_id {
     struct text id;
     uint32_t line;
 };
 
-struct reader {
+struct file_reader {
     struct zone_file *file;
     struct arena *tree;
     struct problems *problems;
-    struct roster *roster;
-    struct map claims;
+    struct faction_lint *faction_lint;
+    struct map taken_ids;
+    bool has_use_without_owner; /* some zone has `deny` or `capture` */
 };
 
-static struct text claim_key(const void *claim)
+static struct text taken_id_key(const void *taken_id)
 {
-    return ((const struct claim *)claim)->id;
+    return ((const struct taken_id *)taken_id)->id;
 }
 
 /* Reads the tree and sorts its top level. Returns false if there is no going on. */
@@ -46,7 +61,7 @@ static bool read_top(struct text source, struct arena *tree, const struct value 
     struct value root;
     if (!yaml_read(source, tree, &root, problems))
         return false;
-    if (!field_sort(&root, FIELD_KEYS("a zone file", file_keys), fields, problems) &&
+    if (!fields_extract(&root, FIELD_KEYS("a zone file", file_keys), fields, problems) &&
         root.type != VALUE_MAP)
         return false;
     const struct value *zones = fields[KEY_ZONES];
@@ -65,66 +80,88 @@ static bool read_top(struct text source, struct arena *tree, const struct value 
 
 /* The context borrows nothing from the tree, only from `arena`. */
 static void read_context(const struct value **fields, struct arena *arena,
-                         struct zone_context *context, struct problems *problems)
+                         struct schedules *schedules, struct zone_context *context,
+                         struct problems *problems)
 {
     static const char *const axes[] = {[UP_Y] = "y", [UP_Z] = "z"};
     size_t up = UP_Y;
     field_keyword(fields[KEY_UP], FIELD_KEYS("up", axes), &up, problems);
     context->up = (enum up)up;
+    schedules_read(schedules, fields[KEY_TIMEZONE], fields[KEY_SCHEDULES], problems);
+    context->schedules = schedules;
     struct value defaults = {0};
     if (fields[KEY_DEFAULTS])
         defaults = value_copy(fields[KEY_DEFAULTS], arena);
-    zone_defaults_read(&context->defaults, &defaults, problems);
+    zone_defaults_read(context, &defaults, problems);
 }
 
-static bool claim_id(struct reader *reader, struct text id, struct place place)
+static bool take_id(struct file_reader *reader, struct text id, struct place place)
 {
-    const struct claim *earlier = map_find(&reader->claims, id);
+    const struct taken_id *earlier = map_find(&reader->taken_ids, id);
     if (earlier)
         return problems_error(reader->problems, place, "repeated id; the first is on line %u",
                               earlier->line);
-    struct claim *claim = arena_take(reader->tree, 1, sizeof *claim);
-    *claim = (struct claim){id, place.line};
-    map_add(&reader->claims, claim);
+    struct taken_id *taken_id = arena_take(reader->tree, 1, sizeof *taken_id);
+    *taken_id = (struct taken_id){id, place.line};
+    map_add(&reader->taken_ids, taken_id);
     return true;
 }
 
-static void read_zone(struct reader *reader, const struct value *map)
+static void lint_zone(struct file_reader *reader, const struct zone *zone,
+                      const struct zone_fields *given)
+{
+    const struct zone_file *file = reader->file;
+    reader->problems->zone = zone_key(zone);
+    for (size_t i = 0; zone->capture && i < zone->capture->by.count; i++)
+        faction_lint_add_capturer(reader->faction_lint, text_of(zone->capture->by.names[i]),
+                                  zone_fields_field(given, &file->context, ZONE_CAPTURE)->place);
+    if (zone->deny.count > 0)
+        faction_lint_excuse_owner(reader->faction_lint, text_of(zone->owner));
+    reader->has_use_without_owner |= zone->deny.count > 0 || zone->capture;
+    lint_live_zone(zone, (struct relations){.file = file->factions}, reader->problems);
+    reader->problems->zone = (struct text){0};
+}
+
+static void read_zone(struct file_reader *reader, const struct value *map)
 {
     struct zone_file *file = reader->file;
-    struct zone_draft draft;
-    if (!zone_draft_read(&draft, map, reader->problems) && map->type != VALUE_MAP)
+    struct zone_fields given;
+    if (!zone_fields_read(&given, map, reader->problems) && map->type != VALUE_MAP)
         return;
     struct text id = zone_map_id(map, reader->tree);
     reader->problems->zone = id;
-    bool is_unique = id.data && claim_id(reader, id, draft.fields[ZONE_ID]->place);
-    const struct value *owner = zone_draft_field(&draft, &file->context, ZONE_OWNER);
+    bool is_unique = id.data && take_id(reader, id, given.fields[ZONE_ID]->place);
+    const struct value *owner = zone_fields_field(&given, &file->context, ZONE_OWNER);
     if (field_is_given(owner) && text_is_name(value_text(owner)) &&
         !text_is(value_text(owner), "*"))
-        roster_add_owner(reader->roster, value_text(owner), owner->place, id);
+        faction_lint_add_owner(reader->faction_lint, value_text(owner), owner->place, id);
     reader->problems->zone = (struct text){0};
 
-    struct zone *zone = zone_build(&draft, &file->context, reader->problems);
+    struct zone *zone = zone_build(&given, &file->context, reader->problems);
     if (!zone || !is_unique) {
         zone_free(zone);
         return;
     }
+    lint_zone(reader, zone, &given);
     zone->order = file->zone_count;
     file->zones[file->zone_count++] = zone;
     map_add(&file->by_id, zone);
 }
 
-static void read_contents(struct reader *reader, const struct value **fields)
+static void read_contents(struct file_reader *reader, const struct value **fields)
 {
     struct zone_file *file = reader->file;
     struct problems *problems = reader->problems;
+    file->has_max_speed = field_is_given(fields[KEY_MAX_SPEED]);
     field_amount(fields[KEY_MAX_SPEED], "max_speed", &file->max_speed, problems);
     field_amount(fields[KEY_TIMEOUT], "timeout", &file->timeout, problems);
     size_t errors = problems->errors;
     file->factions = factions_read(fields[KEY_FACTIONS], problems);
     bool factions_are_sound = problems->errors == errors;
-    reader->roster = roster_new(file->factions, problems);
-    read_context(fields, &file->arena, &file->context, problems);
+    name_set_add_list(&file->distinct_factions, fields[KEY_DISTINCT_FACTIONS], "distinct_factions",
+                      "a faction", &file->arena, problems);
+    reader->faction_lint = faction_lint_new(file->factions, &file->distinct_factions, problems);
+    read_context(fields, &file->arena, &file->schedules, &file->context, problems);
 
     size_t count = value_length(fields[KEY_ZONES]);
     file->zones = arena_take(&file->arena, count, sizeof *file->zones);
@@ -132,23 +169,43 @@ static void read_contents(struct reader *reader, const struct value **fields)
         read_zone(reader, &fields[KEY_ZONES]->items[i]);
     /* Warnings drawn from broken lists would only echo the errors. */
     if (factions_are_sound)
-        roster_warn(reader->roster);
-    if (problems->errors == errors && file->zone_count > 0)
-        roster_warn_if_unowned(reader->roster, file->zones[0]->place);
-    roster_copy_names(reader->roster, &file->arena, &file->named);
-    roster_free(reader->roster);
+        faction_lint_warn(reader->faction_lint);
+    if (problems->errors == errors && file->zone_count > 0 && !reader->has_use_without_owner)
+        faction_lint_warn_if_unowned(reader->faction_lint, file->zones[0]->place);
+    faction_lint_copy_names(reader->faction_lint, &file->arena, &file->named);
+    faction_lint_free(reader->faction_lint);
+    size_t cursor = 0;
+    for (const char *name; (name = map_next(&file->named, &cursor));)
+        caseless_names_add(&file->named_caseless, text_of(name));
+    file->uses_others = factions_use_others(file->factions);
 }
 
-static struct index *index_zones(const struct zone_file *file)
+void zone_usage_count(struct zone_usage *usage, const struct zone *zone, int change)
+{
+    if (!zone || !zone->enabled)
+        return;
+    usage->warn += zone->warn > 0 ? change : 0;
+    usage->priority += zone->priority ? change : 0;
+    usage->schedule += zone->schedule_name ? change : 0;
+    usage->follow += zone->follow ? change : 0;
+    usage->capture += zone->capture ? change : 0;
+    usage->warn_max = usage->warn ? fmax(usage->warn_max, zone->warn) : 0;
+}
+
+static void index_zones(struct zone_file *file)
 {
     struct index_entry *entries = memory_new(file->zone_count, sizeof *entries);
     size_t count = 0;
-    for (size_t i = 0; i < file->zone_count; i++)
-        if (file->zones[i]->enabled)
-            entries[count++] = (struct index_entry){zone_reach(file->zones[i]), file->zones[i]};
-    struct index *index = index_new(entries, count);
+    for (size_t i = 0; i < file->zone_count; i++) {
+        const struct zone *zone = file->zones[i];
+        zone_usage_count(&file->usage, zone, 1);
+        if (zone_is_indexed(zone))
+            entries[count++] = (struct index_entry){zone_reach(zone), zone};
+        else if (zone->enabled)
+            *ARRAY_ADD(&file->following) = zone;
+    }
+    file->index = index_new(entries, count);
     free(entries);
-    return index;
 }
 
 struct zone_file *zone_file_parse(struct text source, struct problems *problems)
@@ -159,18 +216,20 @@ struct zone_file *zone_file_parse(struct text source, struct problems *problems)
                                .by_id = {.key_of = zone_key},
                                .named = {.key_of = map_string_key}};
     struct arena tree = {0};
-    struct reader reader = {file, &tree, problems, NULL, {.key_of = claim_key}};
+    struct file_reader reader = {
+        .file = file, .tree = &tree, .problems = problems, .taken_ids.key_of = taken_id_key};
     const struct value *fields[KEY_COUNT] = {0};
     if (read_top(source, &tree, fields, problems))
         read_contents(&reader, fields);
-    map_free(&reader.claims);
+    map_free(&reader.taken_ids);
     arena_free(&tree);
     if (problems->errors != errors) {
         zone_file_free(file);
         return NULL;
     }
+    file->source = arena_copy(&file->arena, source);
     file->digest = XXH3_64bits(source.data, source.size);
-    file->index = index_zones(file);
+    index_zones(file);
     return file;
 }
 
@@ -184,52 +243,64 @@ struct zone_file *zone_file_read(const char *path, struct problems *problems)
     return file;
 }
 
+struct zone_file *zone_file_share(const struct zone_file *file)
+{
+    struct zone_file *shared = (struct zone_file *)file;
+    atomic_fetch_add(&shared->sharers, 1);
+    return shared;
+}
+
 void zone_file_free(struct zone_file *file)
 {
-    if (!file)
+    if (!file || atomic_fetch_sub(&file->sharers, 1) > 0)
         return;
     for (size_t i = 0; i < file->zone_count; i++)
         zone_free(file->zones[i]);
     index_free(file->index);
+    free(file->following.items);
+    schedules_free(&file->schedules);
     factions_free(file->factions);
+    name_set_free(&file->distinct_factions);
     map_free(&file->by_id);
     map_free(&file->named);
+    caseless_names_free(&file->named_caseless);
     arena_free(&file->arena);
     free(file);
 }
 
-static bool sketch_zone(const struct value *map, struct text id, struct arena *arena,
-                        struct zone_sketch *sketch, struct problems *problems)
+bool zone_file_covers_faction(const struct zone_file *file, struct text faction)
 {
-    if (!zone_draft_read(&sketch->draft, map, problems))
-        return false;
-    if (!field_is_given(sketch->draft.fields[ZONE_POLYGON]))
-        return true;
-    problems->zone = id;
-    sketch->rings =
-        zone_shape_rings(&sketch->draft, sketch->context.up, arena, &sketch->ring_count, problems);
-    problems->zone = (struct text){0};
-    return sketch->rings != NULL;
+    return map_find(&file->named, faction) ||
+           (file->uses_others && !caseless_names_find(&file->named_caseless, faction));
 }
 
-bool zone_file_sketch(const char *path, struct text id, struct arena *arena,
-                      struct zone_sketch *sketch, struct problems *problems)
+void zone_file_put_settings(const struct zone_file *file, struct value *map, struct arena *arena)
 {
-    *sketch = (struct zone_sketch){0};
+    value_put(map, "up", value_of_text(text_of(file->context.up == UP_Y ? "y" : "z")));
+    if (file->has_max_speed)
+        value_put(map, "max_speed", value_of_real(file->max_speed));
+    value_put(map, "timeout", value_of_real(file->timeout));
+    schedules_put(&file->schedules, map, arena);
+    if (file->distinct_factions.count)
+        value_put(map, "distinct_factions", name_set_to_value(&file->distinct_factions, arena));
+}
+
+bool unchecked_file_read(struct unchecked_file *file, const char *path, struct problems *problems)
+{
+    *file = (struct unchecked_file){0};
     size_t errors = problems->errors;
     struct buffer source = {0};
     const struct value *fields[KEY_COUNT] = {0};
     if (file_read(path, ZONE_FILE_BYTES_MAX, &source, problems) &&
-        read_top(buffer_text(&source), arena, fields, problems))
-        read_context(fields, arena, &sketch->context, problems);
+        read_top(buffer_text(&source), &file->arena, fields, problems))
+        read_context(fields, &file->arena, &file->schedules, &file->context, problems);
     buffer_free(&source);
-    if (problems->errors != errors)
-        return false;
-    for (size_t i = 0; i < value_length(fields[KEY_ZONES]); i++) {
-        const struct value *map = &fields[KEY_ZONES]->items[i];
-        if (id.size && text_equal(zone_map_id(map, arena), id))
-            return sketch_zone(map, id, arena, sketch, problems);
-    }
-    return problems_error(problems, (struct place){0}, "no zone has the id \"%.*s\"",
-                          TEXT_ARGS(id));
+    file->zones = fields[KEY_ZONES];
+    return problems->errors == errors;
+}
+
+void unchecked_file_free(struct unchecked_file *file)
+{
+    schedules_free(&file->schedules);
+    arena_free(&file->arena);
 }

@@ -4,7 +4,7 @@
 
 #include "lib/base/buffer.h"
 #include "lib/config/field.h"
-#include "lib/config/validity.h"
+#include "lib/geom/polygon_valid.h"
 
 /* Each misplaced hole costs another sweep, so only this many are reported for one zone. */
 enum { BAD_HOLES_MAX = 8 };
@@ -83,7 +83,7 @@ static bool read_ring(struct reader *reader, const struct value *list, struct ar
     }
     if (ring->count > 1 && repeats(ring->points[0], ring->points[ring->count - 1]))
         ring->count--;
-    if (!ok || validity_has_area(*ring))
+    if (!ok || polygon_valid_has_area(*ring))
         return ok;
     return problems_error(reader->problems, list->place, "%s has no area: %s%s", label,
                           ring->count < 3 ? "it needs at least 3 different points"
@@ -92,10 +92,10 @@ static bool read_ring(struct reader *reader, const struct value *list, struct ar
 }
 
 /* Keeps the rings before the first that is in error, so that they can still be checked. */
-static bool read_polygon(const struct zone_draft *draft, struct reader *reader, struct arena *arena,
-                         struct polygon *polygon)
+static bool read_polygon(const struct zone_fields *given, struct reader *reader,
+                         struct arena *arena, struct polygon *polygon)
 {
-    const struct value *outer = draft->fields[ZONE_POLYGON], *holes = draft->fields[ZONE_HOLES];
+    const struct value *outer = given->fields[ZONE_POLYGON], *holes = given->fields[ZONE_HOLES];
     size_t count = 1 + value_length(holes), sound = 0, points = 0;
     *polygon = (struct polygon){arena_take(arena, count, sizeof *polygon->rings),
                                 arena_take(arena, count, sizeof *polygon->places), 0};
@@ -113,14 +113,14 @@ static bool read_polygon(const struct zone_draft *draft, struct reader *reader, 
     return polygon->count == count;
 }
 
-struct ring *zone_shape_rings(const struct zone_draft *draft, enum up up, struct arena *arena,
+struct ring *zone_shape_rings(const struct zone_fields *given, enum up up, struct arena *arena,
                               size_t *count, struct problems *problems)
 {
     struct reader reader = {.up = up, .problems = problems};
     struct polygon polygon = {0};
-    bool ok = field_is_given(draft->fields[ZONE_POLYGON])
-                  ? read_polygon(draft, &reader, arena, &polygon)
-                  : problems_error(problems, draft->place, "it is not a polygon");
+    bool ok = field_is_given(given->fields[ZONE_POLYGON])
+                  ? read_polygon(given, &reader, arena, &polygon)
+                  : problems_error(problems, given->place, "it is not a polygon");
     *count = ok ? polygon.count : 0;
     return ok ? polygon.rings : NULL;
 }
@@ -141,22 +141,24 @@ static void append_shell_word(struct buffer *out, struct text word)
         buffer_format(out, "'");
 }
 
-static void report_crossing(const struct polygon *polygon, size_t ring, struct flaw flaw,
-                            struct problems *problems)
+static void report_crossing(const struct polygon *polygon, size_t ring,
+                            struct polygon_error polygon_error, struct problems *problems)
 {
     struct buffer cause = {0};
     if (ring)
         buffer_format(&cause, "hole %zu", ring);
     else
         buffer_format(&cause, "the outline");
-    buffer_format(&cause, " crosses itself at (%.10g, %.10g)", flaw.where.x, flaw.where.y);
+    buffer_format(&cause, " crosses itself at (%.10g, %.10g)", polygon_error.where.x,
+                  polygon_error.where.y);
     if (problems->file && problems->zone.data) {
         buffer_format(&cause, "; to mend it, run `picket shape repair");
         append_shell_word(&cause, text_of(problems->file));
         append_shell_word(&cause, problems->zone);
         buffer_format(&cause, "`");
     }
-    problems_error(problems, polygon->places[ring][flaw.edge], "%s", buffer_string(&cause));
+    problems_error(problems, polygon->places[ring][polygon_error.edge], "%s",
+                   buffer_string(&cause));
     buffer_free(&cause);
 }
 
@@ -167,45 +169,46 @@ static void report_flaws(const struct polygon *polygon, struct arena *arena,
     struct ring *sound = arena_take(arena, polygon->count, sizeof *sound);
     size_t *numbers = arena_take(arena, polygon->count, sizeof *numbers);
     size_t count = 0;
-    struct flaw flaw;
+    struct polygon_error polygon_error;
     for (size_t i = 0; i < polygon->count; i++) {
-        if (validity_check(&polygon->rings[i], 1, &flaw)) {
+        if (polygon_valid_check(&polygon->rings[i], 1, &polygon_error)) {
             sound[count] = polygon->rings[i];
             numbers[count++] = i;
         } else {
-            report_crossing(polygon, i, flaw, problems);
+            report_crossing(polygon, i, polygon_error, problems);
         }
     }
     for (size_t i = 0; i < BAD_HOLES_MAX && count > 1 && numbers[0] == 0; i++) {
-        if (validity_check(sound, count, &flaw))
+        if (polygon_valid_check(sound, count, &polygon_error))
             break;
-        struct place place = polygon->places[numbers[flaw.ring]][flaw.edge];
-        if (flaw.other_ring)
+        struct place place = polygon->places[numbers[polygon_error.ring]][polygon_error.edge];
+        if (polygon_error.other_ring)
             problems_error(problems, place, "hole %zu overlaps hole %zu at (%.10g, %.10g)",
-                           numbers[flaw.ring], numbers[flaw.other_ring], flaw.where.x,
-                           flaw.where.y);
+                           numbers[polygon_error.ring], numbers[polygon_error.other_ring],
+                           polygon_error.where.x, polygon_error.where.y);
         else
-            problems_error(problems, place,
-                           "hole %zu leaves the outline, or runs along it, at (%.10g, %.10g)",
-                           numbers[flaw.ring], flaw.where.x, flaw.where.y);
+            problems_error(
+                problems, place, "hole %zu leaves the outline, or runs along it, at (%.10g, %.10g)",
+                numbers[polygon_error.ring], polygon_error.where.x, polygon_error.where.y);
         count--;
-        sound[flaw.ring] = sound[count];
-        numbers[flaw.ring] = numbers[count];
+        sound[polygon_error.ring] = sound[count];
+        numbers[polygon_error.ring] = numbers[count];
     }
 }
 
-static struct outline *build_polygon(const struct zone_draft *draft, struct reader *reader)
+static struct outline *build_polygon(const struct zone_fields *given, struct reader *reader)
 {
     struct arena arena = {0};
     struct polygon polygon;
-    struct flaw flaw;
-    bool ok = read_polygon(draft, reader, &arena, &polygon);
-    if (polygon.count && !validity_check(polygon.rings, polygon.count, &flaw)) {
+    struct polygon_error polygon_error;
+    bool ok = read_polygon(given, reader, &arena, &polygon);
+    if (polygon.count && !polygon_valid_check(polygon.rings, polygon.count, &polygon_error)) {
         size_t errors = reader->problems->errors;
         report_flaws(&polygon, &arena, reader->problems);
-        /* Coordinates so small that their products underflow can make the sweeps disagree. */
+        /* With coordinates so small that their products underflow, the separate and joint checks
+         * can disagree. */
         if (reader->problems->errors == errors)
-            report_crossing(&polygon, flaw.ring, flaw, reader->problems);
+            report_crossing(&polygon, polygon_error.ring, polygon_error, reader->problems);
         ok = false;
     }
     struct outline *outline = ok ? outline_new_polygon(polygon.rings, polygon.count) : NULL;
@@ -250,7 +253,7 @@ static struct outline *build_figure(const struct value *map, struct reader *read
                               .count = shape->form == ZONE_CIRCLE ? 2 : 3};
     const struct value *fields[3] = {0};
     struct problems *problems = reader->problems;
-    bool ok = field_sort(map, &keys, fields, problems);
+    bool ok = fields_extract(map, &keys, fields, problems);
     if (!ok && map->type != VALUE_MAP)
         return NULL;
     for (size_t i = CENTER; i <= SIZE; i++) {
@@ -272,34 +275,34 @@ static struct outline *build_figure(const struct value *map, struct reader *read
                : outline_new_ellipse(shape->center, shape->size, shape->angle);
 }
 
-struct outline *zone_shape_build(const struct zone_draft *draft, enum up up, struct shape *shape,
+struct outline *zone_shape_build(const struct zone_fields *given, enum up up, struct shape *shape,
                                  struct problems *problems)
 {
     size_t errors = problems->errors;
     *shape = (struct shape){.form = ZONE_FIELD_COUNT};
     for (enum zone_field form = ZONE_POLYGON; form <= ZONE_ELLIPSE; form++) {
-        if (!field_is_given(draft->fields[form]))
+        if (!field_is_given(given->fields[form]))
             continue;
         if (shape->form == ZONE_FIELD_COUNT)
             shape->form = form;
         else
-            problems_error(problems, draft->fields[form]->place,
+            problems_error(problems, given->fields[form]->place,
                            "a zone has exactly one shape, but this has both %s and %s",
                            zone_field_name(shape->form), zone_field_name(form));
     }
     if (shape->form == ZONE_FIELD_COUNT) {
-        problems_error(problems, draft->place,
+        problems_error(problems, given->place,
                        "no shape: give it a polygon, circle, rectangle or ellipse");
         return NULL;
     }
-    const struct value *holes = draft->fields[ZONE_HOLES];
+    const struct value *holes = given->fields[ZONE_HOLES];
     if (shape->form != ZONE_POLYGON && field_is_given(holes) && !field_is_empty(holes))
         problems_error(problems, holes->place, "only a polygon can have holes");
 
     struct reader reader = {.up = up, .problems = problems};
     struct outline *outline = shape->form == ZONE_POLYGON
-                                  ? build_polygon(draft, &reader)
-                                  : build_figure(draft->fields[shape->form], &reader, shape);
+                                  ? build_polygon(given, &reader)
+                                  : build_figure(given->fields[shape->form], &reader, shape);
     if (problems->errors == errors)
         return outline;
     outline_free(outline);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <unistr.h>
 
+#include "lib/base/suggest.h"
 #include "lib/config/field.h"
-#include "lib/config/spelling.h"
 
 /* A list goes on on a new line once it is past this column. */
 enum { WRAP_COLUMN = 76 };
@@ -34,7 +34,7 @@ static bool is_plain_word(struct text text)
         if (!is_letter(text.data[i]) && !is_among(text.data[i], "0123456789.- "))
             return false;
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (spelling_is(text, keywords[i]))
+        if (text_is_ignoring_case(text, keywords[i]))
             return false;
     return true;
 }
@@ -142,14 +142,15 @@ void zone_write(struct buffer *out, const struct zone *zone)
     arena_free(&arena);
 }
 
-void zone_write_draft(struct buffer *out, const struct zone_draft *draft)
+void zone_write_fields(struct buffer *out, const struct zone_fields *given)
 {
-    struct value pairs[2 * ZONE_FIELD_COUNT];
-    struct value tree = {.type = VALUE_MAP, .items = pairs};
+    struct arena arena = {0};
+    struct value tree = value_new_map(&arena);
     for (enum zone_field field = 0; field < ZONE_FIELD_COUNT; field++)
-        if (field_is_given(draft->fields[field]))
-            value_put(&tree, zone_field_name(field), *draft->fields[field]);
+        if (field_is_given(given->fields[field]))
+            value_put(&tree, zone_field_name(field), *given->fields[field]);
     zone_write_value(out, &tree);
+    arena_free(&arena);
 }
 
 void zone_write_document(struct buffer *out, const struct value *document)
@@ -160,9 +161,10 @@ void zone_write_document(struct buffer *out, const struct value *document)
             buffer_format(out, "zones:\n");
             for (size_t j = 0; j < value->count; j++)
                 zone_write_value(out, &value->items[j]);
-        } else if (text_is(value_text(pair), "factions") && value->type == VALUE_MAP &&
-                   value->count) {
-            buffer_format(out, "factions:\n");
+        } else if ((text_is(value_text(pair), "factions") ||
+                    text_is(value_text(pair), "schedules")) &&
+                   value->type == VALUE_MAP && value->count) {
+            buffer_format(out, "%.*s:\n", TEXT_ARGS(value_text(pair)));
             for (size_t j = 0; j < value->count; j++)
                 write_pair(out, "  ", &value->items[2 * j]);
         } else {
@@ -171,9 +173,17 @@ void zone_write_document(struct buffer *out, const struct value *document)
     }
 }
 
-void zone_write_file(struct buffer *out, enum up up, struct zone *const *zones, size_t count)
+void zone_write_file(struct buffer *out, const struct zone_context *context,
+                     struct zone *const *zones, size_t count)
 {
-    buffer_format(out, "up: %s\nzones:%s\n", up == UP_Y ? "y" : "z", count ? "" : " []");
+    struct arena arena = {0};
+    struct value head = value_new_map(&arena);
+    value_put(&head, "up", value_of_text(text_of(context->up == UP_Y ? "y" : "z")));
+    if (context->schedules)
+        schedules_put(context->schedules, &head, &arena);
+    zone_write_document(out, &head);
+    arena_free(&arena);
+    buffer_format(out, "zones:%s\n", count ? "" : " []");
     for (size_t i = 0; i < count; i++)
         zone_write(out, zones[i]);
 }

@@ -7,15 +7,16 @@
 #include "lib/config/zone.h"
 
 /* Each appends one zone, indented to be pasted under `zones:`. A tree is a map in the zone file's
- * form; of a draft, the fields that are given are written. */
+ * form; of `given`, the fields that it has are written. */
 void zone_write(struct buffer *out, const struct zone *zone);
 void zone_write_value(struct buffer *out, const struct value *zone);
-void zone_write_draft(struct buffer *out, const struct zone_draft *draft);
+void zone_write_fields(struct buffer *out, const struct zone_fields *given);
 
 /* Appends a whole file from a map in its form, such as {up, factions, defaults, zones}. */
 void zone_write_document(struct buffer *out, const struct value *document);
 
-/* Appends a whole file of just `up` and the zones. */
-void zone_write_file(struct buffer *out, enum up up, struct zone *const *zones, size_t count);
+/* Appends a whole file of just the zones, and the `up` and schedules of their context. */
+void zone_write_file(struct buffer *out, const struct zone_context *context,
+                     struct zone *const *zones, size_t count);
 
 #endif

@@ -1,17 +1,16 @@
 #include "lib/engine/entity.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/engine/level.h"
-#include "lib/engine/persist.h"
+#include "lib/engine/entity_limits.h"
+#include "lib/engine/inbound_repeat_waits.h"
 #include "lib/engine/presence.h"
+#include "lib/engine/state/changes.h"
 
-struct text entity_key(const void *item)
+struct text entity_key(const void *entity)
 {
-    const struct entity *entity = item;
-    return (struct text){entity->id, entity->id_size};
+    return entity_id(entity);
 }
 
 struct entity *entity_new(struct world *world, struct text id)
@@ -21,7 +20,7 @@ struct entity *entity_new(struct world *world, struct text id)
     entity->id_size = (uint8_t)id.size;
     entity->ahead = entity;
     entity->is_new = true;
-    entity->step = world->step - 1;
+    entity->step = world->step_count - 1;
     entity->clearance_squared = -1;
     list_init(&entity->presences);
     list_insert(&world->by_report, &entity->by_report);
@@ -29,83 +28,96 @@ struct entity *entity_new(struct world *world, struct text id)
     return entity;
 }
 
-void entity_free(struct world *world, struct entity *entity)
+/* Leaves the table of entities to the caller. */
+static void release(struct world *world, struct entity *entity)
 {
     LIST_EACH(link, &entity->presences)
-        presence_free(world, OWNER_OF(link, struct presence, in_entity));
-    name_assign(&world->factions, &entity->faction, (struct text){0});
-    name_assign(&world->details, &entity->kind, (struct text){0});
-    name_assign(&world->details, &entity->label, (struct text){0});
-    world->engine->entity_count -= !entity->is_new;
+        presence_free(world, presence_of_entity(link));
+    inbound_waits_drop(world, entity);
+    intern_assign(&world->factions, &entity->faction, (struct text){0});
+    intern_assign(&world->details, &entity->kind, (struct text){0});
+    intern_assign(&world->details, &entity->label, (struct text){0});
+    population_count(world, entity->is_new ? 0 : -1, 0);
     list_remove(&entity->by_report);
-    map_remove(&world->entities, entity);
     free(entity);
+}
+
+void entity_free(struct world *world, struct entity *entity)
+{
+    map_remove(&world->entities, entity);
+    release(world, entity);
+}
+
+void entity_withdraw(struct world *world, struct entity *entity, enum reason reason)
+{
+    if (entity->is_unsaved)
+        changes_write_entities(world);
+    LIST_EACH(link, &entity->presences)
+        presence_end(world, presence_of_entity(link), reason);
+    inbound_waits_drop(world, entity);
+    changes_write_drop(world, entity);
+    population_count(world, entity->is_new ? 0 : -1, 0);
+    entity->is_new = true;
+    entity->is_gone = false;
 }
 
 void entity_drop(struct world *world, struct entity *entity, enum reason reason)
 {
-    bool was_present = !list_is_empty(&entity->presences);
-    LIST_EACH(link, &entity->presences)
-        presence_end(world, OWNER_OF(link, struct presence, in_entity), reason);
-    if (was_present)
-        persist_entity(world, entity);
+    entity_withdraw(world, entity, reason);
     entity_free(world, entity);
+}
+
+void entity_drop_all(struct world *world, enum reason reason)
+{
+    map_free(&world->entities);
+    LIST_EACH(link, &world->by_report) {
+        entity_withdraw(world, entity_by_report(link), reason);
+        release(world, entity_by_report(link));
+    }
 }
 
 void entity_update(struct world *world, struct entity *entity, const struct row *row)
 {
-    name_assign(&world->factions, &entity->faction, (struct text){row->faction, row->faction_size});
-    name_assign(&world->details, &entity->kind, (struct text){row->kind, row->kind_size});
-    name_assign(&world->details, &entity->label, (struct text){row->label, row->label_size});
+    intern_assign(&world->factions, &entity->faction,
+                  (struct text){row->faction, row->faction_size});
+    intern_assign(&world->details, &entity->kind, (struct text){row->kind, row->kind_size});
+    intern_assign(&world->details, &entity->label, (struct text){row->label, row->label_size});
+    entity->warn_clearance = 0;
     entity_move(world, entity, row);
 }
 
 void entity_move(struct world *world, struct entity *entity, const struct row *row)
 {
-    memcpy(entity->pos, row->pos, sizeof entity->pos);
+    struct point step =
+        point_minus(ground_of(row->pos, row->has_height, world->in_force.file->context.up),
+                    entity_ground(world, entity));
+    entity_move_within_clearance(entity, row, step, world->time);
+    entity_spend_warn_clearance(entity, point_length(step));
     entity->has_height = row->has_height;
-    entity->reported = world->time;
-    world->engine->entity_count += entity->is_new;
+    if (entity->is_new || entity->is_teleported)
+        entity->last_seconds = -1;
+    if (entity->is_new)
+        population_count(world, 1, 0);
     entity->is_new = entity->is_restored = false;
 }
 
 /* The ball stops short of the range of coordinates, so that a row within it needs no check. It
  * gives up what its centre moves in becoming float, and must still hold the entity. */
-void entity_anchor(struct entity *entity, double clearance)
+void entity_set_clearance(struct entity *entity, const struct clearance *clearance)
 {
-    double rounding = 0;
+    double rounding = 0, furthest = 0;
+#pragma GCC unroll 3
     for (size_t axis = 0; axis < 3; axis++) {
-        double room = COORDINATE_MAX - fabs(entity->pos[axis]);
-        clearance = room < clearance ? room : clearance;
-        entity->anchor[axis] = (float)entity->pos[axis];
-        rounding += fabs(entity->pos[axis] - entity->anchor[axis]);
+        furthest = greater(furthest, fabs(entity->pos[axis]));
+        entity->center[axis] = (float)entity->pos[axis];
+        rounding += fabs(entity->pos[axis] - entity->center[axis]);
     }
-    double radius = clearance - rounding - LEVEL_SLACK;
-    bool is_usable = radius > 2 * rounding && !entity->is_restored;
-    entity->clearance_squared = is_usable ? (float)(radius * radius * (1 - FLT_EPSILON)) : -1;
-}
-
-void entity_mark_unsaved(struct world *world, struct entity *entity)
-{
-    if (!entity->is_unsaved)
-        *ARRAY_ADD(&world->engine->unsaved) = entity;
-    entity->is_unsaved = true;
-}
-
-double entity_distance(const struct world *world, const struct entity *entity,
-                       const struct zone *zone)
-{
-    struct point ground =
-        ground_of(entity->pos, entity->has_height, world->layout.file->context.up);
-    return outline_distance(zone->outline, world->engine->options.kernel, ground);
-}
-
-void entity_describe(const struct entity *entity, struct event *event)
-{
-    event->entity = entity_key(entity);
-    event->faction = name_text(entity->faction);
-    event->kind = name_text(entity->kind);
-    event->label = name_text(entity->label);
-    event->pos = entity->pos;
-    event->pos_count = entity->has_height ? 3 : 2;
+    double others =
+        lesser(clearance->to_others, COORDINATE_MAX - furthest) - rounding - LEVEL_SLACK;
+    double radius = lesser(clearance->to_nearest - rounding - LEVEL_SLACK, others);
+    double least = entity->is_restored ? INFINITY : 2 * rounding;
+    entity->clearance_squared = radius > least ? (float)(radius * radius * (1 - FLT_EPSILON)) : -1;
+    entity->others_clearance = (float)(greater(others, 0) * (1 - FLT_EPSILON));
+    entity->nearest = others > least ? clearance->nearest : NULL;
+    entity->nearest_level = clearance->nearest_level;
 }

@@ -9,9 +9,10 @@ const char *level_name(enum level level)
 const char *event_type_name(enum event_type type)
 {
     static const char *const names[EVENT_TYPE_COUNT] = {
-        [EVENT_ENTER] = "enter",   [EVENT_EXIT] = "exit",       [EVENT_CHANGE] = "change",
-        [EVENT_ALARM] = "alarm",   [EVENT_BREACH] = "breach",   [EVENT_CLEAR] = "clear",
-        [EVENT_ONLINE] = "online", [EVENT_OFFLINE] = "offline", [EVENT_CONFIG] = "config",
+        [EVENT_ENTER] = "enter",       [EVENT_EXIT] = "exit",       [EVENT_CHANGE] = "change",
+        [EVENT_ALARM] = "alarm",       [EVENT_BREACH] = "breach",   [EVENT_CLEAR] = "clear",
+        [EVENT_ONLINE] = "online",     [EVENT_OFFLINE] = "offline", [EVENT_CONFIG] = "config",
+        [EVENT_ESCALATE] = "escalate", [EVENT_INBOUND] = "inbound", [EVENT_CONTROL] = "control",
     };
     return names[type];
 }
@@ -32,6 +33,14 @@ const char *reason_name(enum reason reason)
         [REASON_OFFLINE] = "offline",
         [REASON_QUIET] = "quiet",
         [REASON_HANDOVER] = "handover",
+        [REASON_DISARMED] = "disarmed",
+        [REASON_ANCHOR] = "anchor",
     };
     return names[reason];
+}
+
+const char *control_name(enum control control)
+{
+    static const char *const names[] = {"held", "capturing", "contested", "captured"};
+    return names[control];
 }

@@ -17,6 +17,9 @@ enum event_type {
     EVENT_ONLINE,
     EVENT_OFFLINE,
     EVENT_CONFIG,
+    EVENT_ESCALATE,
+    EVENT_INBOUND,
+    EVENT_CONTROL,
     EVENT_TYPE_COUNT,
 };
 
@@ -34,6 +37,16 @@ enum reason {
     REASON_OFFLINE,
     REASON_QUIET,
     REASON_HANDOVER,
+    REASON_DISARMED,
+    REASON_ANCHOR,
+};
+
+/* Who holds a zone that can be captured. CONTROL_CAPTURED is only ever seen in an event. */
+enum control { CONTROL_HELD, CONTROL_CAPTURING, CONTROL_CONTESTED, CONTROL_CAPTURED };
+
+struct faction_count {
+    struct text faction; /* empty for those who have none */
+    size_t count;
 };
 
 /* Borrowed for the length of the callback. Fields that its type lacks are zero. */
@@ -54,12 +67,24 @@ struct event {
     enum level from, to;
     enum reason reason;
     uint64_t episode;
-    size_t intruders;
+    bool has_no_path;  /* an exit to `outside` by a step without a path: `pos` may be anywhere */
+    bool has_vanished; /* a quiet clear: one of the last intruders was dropped, and did not leave */
+
+    size_t intruders, inside; /* alarm, breach and escalate */
+    double bearing;           /* those and inbound: degrees clockwise from the second ground axis */
+    double eta;               /* inbound: seconds */
+
+    /* For EVENT_CONTROL, whose `faction` is the one that is capturing or has captured. */
+    enum control control;
+    const struct faction_count *counts; /* sorted by faction */
+    size_t counts_size;
+
     const struct value *change; /* for EVENT_CONFIG, a map of `action` and what it changed */
 };
 
 const char *level_name(enum level level);
 const char *event_type_name(enum event_type type);
 const char *reason_name(enum reason reason);
+const char *control_name(enum control control);
 
 #endif

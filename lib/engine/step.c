@@ -1,113 +1,115 @@
-/* One batch: its clock and its run, then the order of the rules. */
-#include "lib/engine/edit.h"
-#include "lib/engine/entity.h"
-#include "lib/engine/rows.h"
-#include "lib/engine/world.h"
+#include "lib/engine/step.h"
 
-static enum outcome check_clock(const struct world *world, const struct batch *batch)
+#include "lib/engine/entity_limits.h"
+#include "lib/engine/state/changes.h"
+
+struct step *step_begin(struct world *world, step_stage_fn *const *stages, double now)
 {
-    if (world->clock == WORLD_CLOCK_GAME && !batch->has_time)
-        return OUTCOME_TIME_MISSING;
-    if (world->clock == WORLD_CLOCK_OWN && batch->has_time)
-        return OUTCOME_TIME_UNEXPECTED;
-    if (world->clock == WORLD_CLOCK_GAME && batch->time < world->time)
-        return OUTCOME_STALE_TIME;
-    return OUTCOME_DONE;
+    struct engine *engine = world->engine;
+    struct step *step = engine->spare_step ? engine->spare_step : memory_new(1, sizeof *step);
+    engine->spare_step = NULL;
+    step->world = world;
+    step->stage = stages;
+    step->then = NULL;
+    step->now = now;
+    step->batch = (struct batch){0};
+    step->result = NULL;
+    step->has_paused = step->drops_overdue = step->is_live = step->has_refused_move = false;
+    step->cursor = step->events = 0;
+    step->gone.count = step->bad_row_entities.count = step->moves.count = step->rowless.count = 0;
+    step->verdicts.count = step->tests.count = step->warnings.count = step->unmeasured.count = 0;
+    list_init(&step->in_paused);
+    world->step = step;
+    world->step_count++;
+    return step;
 }
 
-static bool has_other_run(const struct world *world, const struct batch *batch)
+void step_free(struct step *step)
 {
-    return batch->run.size > 0 && !text_equal(batch->run, buffer_text(&world->run));
+    if (!step)
+        return;
+    followers_free(&step->followers);
+    void *arrays[] = {
+        step->gone.items,     step->bad_row_entities.items, step->moves.items,
+        step->rowless.items,  step->verdicts.items,         step->tests.items,
+        step->warnings.items, step->unmeasured.items,       step->captured.list.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    free(step);
 }
 
-/* The first run that a world hears of may only name the mission under way. It is a new mission if
- * its clock does not fit. */
-static bool starts_mission(const struct world *world, const struct batch *batch)
+void step_abandon(struct step *step)
 {
-    return has_other_run(world, batch) &&
-           (world->run.size > 0 || check_clock(world, batch) != OUTCOME_DONE);
+    struct engine *engine = step->world->engine;
+    step_unreserve(step);
+    followers_clear(&step->followers);
+    list_remove(&step->in_paused);
+    step->world->step = NULL;
+    step_free(engine->spare_step);
+    engine->spare_step = step;
 }
 
-static enum outcome check_batch(const struct world *world, const struct batch *batch)
+static void advance(struct step *step)
 {
-    const struct engine *engine = world->engine;
-    if (!world->is_online)
-        return engine->online_count < engine->options.limits.worlds ? OUTCOME_DONE
-                                                                    : OUTCOME_TOO_MANY_WORLDS;
-    if (!starts_mission(world, batch))
-        return check_clock(world, batch);
-    return text_equal(batch->run, buffer_text(&world->previous_run)) ? OUTCOME_STALE_RUN
-                                                                     : OUTCOME_DONE;
-}
-
-static void follow_run(struct world *world, const struct batch *batch)
-{
-    if (starts_mission(world, batch)) {
-        if (world->is_online)
-            world_empty(world, REASON_RESET);
-        /* A game that was offline may have made its new mission's edits before its first batch. */
-        edit_drop(world, world->is_online ? DROP_TRANSIENT : DROP_TRANSIENT_FROM_ONLINE);
+    step->cursor = 0;
+    if (!*++step->stage && step->then) {
+        step->stage = step->then;
+        step->then = NULL;
     }
-    if (has_other_run(world, batch)) {
-        struct buffer spare = world->previous_run;
-        world->previous_run = world->run;
-        world->run = spare;
-        world->run.size = 0;
-        buffer_append_text(&world->run, batch->run);
-        world->is_unsaved = true;
-    }
 }
 
-static void follow_clock(struct world *world, const struct batch *batch, double now)
+void step_run(struct step *step)
 {
-    if (world->clock == WORLD_CLOCK_UNSET) {
-        world->clock = batch->has_time ? WORLD_CLOCK_GAME : WORLD_CLOCK_OWN;
-        world->origin = now;
-        world->is_unsaved = true;
+    step->world->revision = ++step->world->engine->revision;
+    for (; *step->stage; advance(step)) {
+        if ((*step->stage)(step))
+            continue;
+        /* An edit or a reset has told of itself by now, and that is stored with its events. */
+        changes_write_step(step->world);
+        step->has_paused = true;
+        list_move(&step->world->engine->paused, &step->in_paused);
+        return;
     }
-    if (batch->has_time)
-        world->time = batch->time;
-    /* The game's clock ran on while the daemon was down, and that time must not count. */
-    if (batch->has_time && world->is_restored)
-        world_restart_timers(world);
-    world->is_restored = false;
+    step_abandon(step);
 }
 
-static void apply(struct world *world, const struct batch *batch, double now,
-                  struct batch_result *result)
+void step_finish(struct step *step)
 {
-    world_begin_step(world, now);
-    if (!world->is_online) {
-        world->time = batch->has_time ? batch->time : 0;
-        world_emit(world, &(struct event){.type = EVENT_ONLINE});
-    }
-    follow_run(world, batch);
-    follow_clock(world, batch, now);
-    if (!world->is_online)
-        edit_mark_online(world);
-    world_mark_heard(world, now);
-
-    for (size_t i = 0; i < batch->gone_count; i++) {
-        struct entity *entity = map_find(&world->entities, batch->gone[i]);
-        if (entity)
-            entity_drop(world, entity, REASON_GONE);
-    }
-    /* Removals are never refused, so they do not use up the rows' share of events. */
-    world->engine->step_first_seq = world->engine->seq;
-    rows_apply(world, batch, result);
-    world_drop_overdue(world);
-    world_end_step(world);
+    struct engine *engine = step->world->engine;
+    engine->is_finishing = true;
+    step_run(step);
+    engine->is_finishing = false;
 }
 
-enum outcome engine_step(struct engine *engine, const char *name, const struct batch *batch,
-                         double now, struct batch_result *result)
+void step_suspend(struct step *step)
 {
-    struct world *world = world_acquire(engine, name);
-    if (!world)
-        return OUTCOME_UNKNOWN_WORLD;
-    enum outcome outcome = check_batch(world, batch);
-    if (outcome == OUTCOME_DONE)
-        apply(world, batch, now, result);
-    world_release(world);
-    return outcome;
+    step->world->step = NULL;
+    step->world->engine->nesting++;
+}
+
+void step_resume(struct step *step)
+{
+    step->world->engine->nesting--;
+    step->world->step = step;
+}
+
+void step_reserve(struct step *step, ptrdiff_t entities, ptrdiff_t presences)
+{
+    step->more_entities += entities;
+    step->more_presences += presences;
+    population_count(step->world, entities, presences);
+}
+
+void step_unreserve(struct step *step)
+{
+    step_reserve(step, -step->more_entities, -step->more_presences);
+}
+
+/* After a yes the work stays counted, so that other steps of the same call ask at once. */
+bool step_ask_to_pause(struct engine *engine)
+{
+    if (step_can_pause(engine) && engine->should_pause(engine->pause_context))
+        return true;
+    engine->work = 0;
+    return false;
 }

@@ -1,16 +1,19 @@
-/* A world's posts that wait for a dwell or a hold, in a heap by due time. */
+/* A world's zone states that wait for something, in a heap by due time. */
 #ifndef LIB_ENGINE_TIMERS_H
 #define LIB_ENGINE_TIMERS_H
 
-#include "lib/engine/model.h"
+#include "lib/engine/internal.h"
 
-/* Replaces the post's timer, if it has one. */
-void timers_set(struct world *world, struct post *post, double due);
+/* Replaces the state's timer, if it has one. */
+void timers_set(struct world *world, struct zone_state *state, double due);
 
-/* Harmless for a post without one. */
-void timers_cancel(struct world *world, struct post *post);
+/* Harmless for a state without one. */
+void timers_cancel(struct world *world, struct zone_state *state);
 
-/* Cancels and returns a post that is due by `time`; NULL if none is. */
-struct post *timers_take_due(struct world *world, double time);
+/* Whether a state is due by the world's time, or very nearly. */
+bool timers_any_due(const struct world *world);
+
+/* Cancels and returns such a state; NULL if there is none. */
+struct zone_state *timers_take_due(struct world *world);
 
 #endif

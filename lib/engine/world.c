@@ -2,12 +2,19 @@
 
 #include <stdlib.h>
 
+#include "lib/engine/arming.h"
 #include "lib/engine/entity.h"
-#include "lib/engine/persist.h"
-#include "lib/engine/post.h"
+#include "lib/engine/entity_limits.h"
+#include "lib/engine/inbound_repeat_waits.h"
+#include "lib/engine/premeasure_distances.h"
+#include "lib/engine/state/changes.h"
+#include "lib/engine/step_stages.h"
+#include "lib/engine/timers.h"
+#include "lib/engine/zone_state.h"
+#include "lib/engine/zone_state_update.h"
 
 /* Offline worlds are remembered so that people can see that they are offline. */
-enum { FORGETTABLE_WORLDS_MAX = 256 };
+enum { EVICTABLE_WORLDS_MAX = 256 };
 
 struct world *world_new(struct engine *engine, struct text name, const struct zone_file *file)
 {
@@ -15,13 +22,18 @@ struct world *world_new(struct engine *engine, struct text name, const struct zo
     world->engine = engine;
     world->name = memory_copy(name.data, name.size);
     world->entities.key_of = entity_key;
-    world->factions.key_of = world->details.key_of = name_key;
-    world->posts.key_of = post_key;
-    layout_init(&world->layout, file);
+    world->factions.key_of = world->details.key_of = intern_key;
+    world->zone_states.key_of = zone_state_key;
+    world->waits.key_of = inbound_waits_key;
+    world_zones_init(&world->in_force, file);
+    world->revision = ++engine->revision;
     list_init(&world->by_activity);
+    list_init(&world->in_ticking);
     list_init(&world->by_report);
-    list_init(&world->all_posts);
-    list_init(&world->unsettled);
+    list_init(&world->all_zone_states);
+    list_init(&world->dirty);
+    list_init(&world->woken);
+    list_init(&world->scheduled);
     list_insert(&engine->all_worlds, &world->in_engine);
     map_add(&engine->worlds, world);
     return world;
@@ -30,55 +42,78 @@ struct world *world_new(struct engine *engine, struct text name, const struct zo
 struct world *world_acquire(struct engine *engine, const char *name)
 {
     struct world *world = map_find(&engine->worlds, text_of(name));
-    if (world)
-        return world->layout.file == engine->no_zones ? NULL : world;
+    if (world) {
+        world_finish_step(world);
+        world->revision = ++engine->revision;
+        return world->in_force.file == engine->no_zones ? NULL : world;
+    }
     const struct zone_file *file = engine->options.zones_for(engine->options.context, name);
     return file ? world_new(engine, text_of(name), file) : NULL;
 }
 
-static void make_forgettable(struct world *world)
+void world_evict_oldest(struct engine *engine)
 {
-    struct link *forgettable = &world->engine->forgettable;
-    list_insert(forgettable, &world->by_activity);
+    if (engine->worlds.count - engine->online_count <= EVICTABLE_WORLDS_MAX)
+        return;
     size_t count = 0;
-    LIST_EACH(link, forgettable)
+    LIST_EACH(link, &engine->evictable_worlds)
         count++;
-    if (count > FORGETTABLE_WORLDS_MAX)
-        world_free(OWNER_OF(forgettable->next, struct world, by_activity));
+    LIST_EACH(link, &engine->evictable_worlds)
+        if (count-- > EVICTABLE_WORLDS_MAX)
+            world_free(CONTAINER_OF(link, struct world, by_activity));
+        else
+            break;
+}
+
+/* For an offline world. */
+static void set_evictable(struct world *world)
+{
+    if (world_zones_has_edits(&world->in_force))
+        list_remove(&world->by_activity);
+    else if (list_is_empty(&world->by_activity))
+        list_insert(&world->engine->evictable_worlds, &world->by_activity);
 }
 
 void world_release(struct world *world)
 {
+    struct engine *engine = world->engine;
     if (world->is_online)
         return;
-    if (layout_has_edits(&world->layout))
-        list_remove(&world->by_activity);
-    else if (!world->was_online && !world->epoch && !world->edition)
+    if (world->was_online || world->epoch || world->edits_version ||
+        world_zones_has_edits(&world->in_force))
+        set_evictable(world);
+    else
         world_free(world);
-    else if (list_is_empty(&world->by_activity))
-        make_forgettable(world);
+    world_evict_oldest(engine);
 }
 
 void world_free(struct world *world)
 {
     struct engine *engine = world->engine;
+    if (world->step)
+        step_abandon(world->step);
     LIST_EACH(link, &world->by_report)
-        entity_free(world, OWNER_OF(link, struct entity, by_report));
-    LIST_EACH(link, &world->all_posts)
-        post_free(world, OWNER_OF(link, struct post, in_world));
+        entity_free(world, entity_by_report(link));
+    LIST_EACH(link, &world->all_zone_states)
+        zone_state_free(world, CONTAINER_OF(link, struct zone_state, in_world));
     engine->online_count -= world->is_online;
+    population_set_share(world, NULL);
+    arming_forget(world);
     if (engine->changes_world == world)
         engine->changes_world = NULL;
     map_remove(&engine->worlds, world);
     list_remove(&world->in_engine);
+    list_remove(&world->in_ticking);
     list_remove(&world->by_activity);
-    layout_free(&world->layout);
+    world_zones_free(&world->in_force);
     map_free(&world->entities);
     map_free(&world->factions);
     map_free(&world->details);
-    map_free(&world->posts);
+    map_free(&world->zone_states);
+    map_free(&world->waits);
     buffer_free(&world->run);
     buffer_free(&world->previous_run);
+    refusals_free(&world->refusals);
     free(world->timers.items);
     free(world->name);
     free(world);
@@ -86,90 +121,93 @@ void world_free(struct world *world)
 
 void world_begin_step(struct world *world, double now)
 {
+    world->now = now;
+    world->date = arming_date(world);
     if (world->clock == WORLD_CLOCK_OWN && now - world->origin > world->time)
         world->time = now - world->origin;
 }
 
 void world_end_step(struct world *world)
 {
-    post_settle_all(world);
-    persist_step(world);
+    step_run(step_begin(world, stages_of_edit, world->now));
 }
 
-void world_emit(struct world *world, struct event *event)
+void world_finish_step(struct world *world)
 {
-    struct engine *engine = world->engine;
-    event->seq = ++engine->seq;
-    event->world = world->name;
-    event->time = world->time;
-    event->epoch = world->epoch;
-    world->is_unsaved = true;
-    engine->options.on_event(engine->options.context, event);
+    if (world->step)
+        step_finish(world->step);
 }
 
 void world_mark_heard(struct world *world, double now)
 {
     world->engine->online_count += !world->is_online;
     world->is_online = world->was_online = true;
-    world->last_batch = now;
+    world->last_batch = world->silent_since = now;
     list_move(&world->engine->online, &world->by_activity);
 }
 
 void world_empty(struct world *world, enum reason reason)
 {
-    LIST_EACH(link, &world->by_report)
-        entity_drop(world, OWNER_OF(link, struct entity, by_report), reason);
-    LIST_EACH(link, &world->all_posts)
-        post_close(world, OWNER_OF(link, struct post, in_world), reason);
+    world->revision = ++world->engine->revision;
+    entity_drop_all(world, reason);
+    LIST_EACH(link, &world->all_zone_states)
+        zone_state_close(world, CONTAINER_OF(link, struct zone_state, in_world), reason);
     world->clock = WORLD_CLOCK_UNSET;
     world->time = 0;
-    world->is_restored = false;
+    list_remove(&world->in_ticking);
+    world->has_own_date = world->is_restored = false;
+    world->date = world->engine->date;
     world->is_unsaved = true;
 }
 
 void world_restart_timers(struct world *world)
 {
     LIST_EACH(link, &world->by_report)
-        OWNER_OF(link, struct entity, by_report)->reported = world->time;
-    LIST_EACH(link, &world->all_posts)
-        post_restart_timers(world, OWNER_OF(link, struct post, in_world));
-}
-
-static struct entity *first_overdue(const struct world *world)
-{
-    double timeout = world->layout.file->timeout;
-    if (timeout == 0 || list_is_empty(&world->by_report))
-        return NULL;
-    struct entity *oldest = OWNER_OF(world->by_report.next, struct entity, by_report);
-    return world->time - oldest->reported > timeout ? oldest : NULL;
-}
-
-void world_drop_overdue(struct world *world)
-{
-    for (struct entity *entity = first_overdue(world); entity; entity = first_overdue(world))
-        entity_drop(world, entity, REASON_TIMEOUT);
+        entity_by_report(link)->reported = world->time;
+    LIST_EACH(link, &world->all_zone_states)
+        zone_state_restart_timers(world, CONTAINER_OF(link, struct zone_state, in_world));
 }
 
 void world_go_offline(struct world *world, enum reason reason)
 {
-    struct engine *engine = world->engine;
     world_emit(world, &(struct event){.type = EVENT_OFFLINE,
                                       .reason = reason == REASON_OFFLINE ? REASON_NONE : reason});
     world_empty(world, reason);
     world->is_online = false;
-    engine->online_count--;
-    world_end_step(world);
+    world->engine->online_count--;
+    population_set_share(world, NULL);
+    changes_write_step(world);
     list_remove(&world->by_activity);
-    world_release(world);
+    set_evictable(world);
+}
+
+static bool fall_silent(struct step *step)
+{
+    world_go_offline(step->world, REASON_OFFLINE);
+    return true;
+}
+
+static bool has_timer_due(const struct world *world)
+{
+    return timers_any_due(world) ||
+           (!list_is_empty(&world->by_report) &&
+            entity_is_overdue(world, entity_by_report(world->by_report.next)));
+}
+
+void world_time_out(struct world *world, double now)
+{
+    static step_stage_fn *const stages[] = {premeasure_all, fall_silent, NULL};
+    world_begin_step(world, now);
+    step_run(step_begin(world, stages, now));
 }
 
 void world_tick(struct world *world, double now)
 {
     world_begin_step(world, now);
-    if (now - world->last_batch >= world->engine->options.offline_after) {
-        world_go_offline(world, REASON_OFFLINE);
-    } else if (world->clock == WORLD_CLOCK_OWN) {
-        world_drop_overdue(world);
-        world_end_step(world);
+    bool runs_on_now = world->clock == WORLD_CLOCK_OWN;
+    if ((runs_on_now && has_timer_due(world)) || arming_has_turned(world)) {
+        struct step *step = step_begin(world, stages_of_batch, now);
+        step->drops_overdue = runs_on_now;
+        step_run(step);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef LIB_ENGINE_WORLD_H
 #define LIB_ENGINE_WORLD_H
 
-#include "lib/engine/model.h"
+#include "lib/engine/emit.h"
 
 /* Finds the world, or adds it offline. Returns NULL if its name is not served. Each is followed by
  * world_release(). */
@@ -15,17 +15,21 @@ struct world *world_new(struct engine *engine, struct text name, const struct zo
  * is kept to be shown, and the oldest such world may be freed instead. */
 void world_release(struct world *world);
 
+/* Frees the oldest of the offline worlds that are kept only to be shown, if they are too many. */
+void world_evict_oldest(struct engine *engine);
+
 /* Frees it whatever it holds, without events. */
 void world_free(struct world *world);
 
-/* Brings the world's own clock, if it runs on one, up to `now`. */
+/* Brings the world's date, and its own clock if it runs on one, up to `now`. */
 void world_begin_step(struct world *world, double now);
 
-/* Settles the alarms and records what changed. */
+/* Ends an edit: looks again at whoever it could reach, settles the alarms and records what
+ * changed. That may pause, leaving the world busy. */
 void world_end_step(struct world *world);
 
-/* Fills in `seq`, `world` and `time`, and reports the event. */
-void world_emit(struct world *world, struct event *event);
+/* Finishes the step that the world has paused, if it has one. world_acquire() does so itself. */
+void world_finish_step(struct world *world);
 
 /* Marks the world online, without an event, and as heard from at `now`. */
 void world_mark_heard(struct world *world, double now);
@@ -33,18 +37,16 @@ void world_mark_heard(struct world *world, double now);
 /* Everyone exits, alarms clear and the clock is forgotten. */
 void world_empty(struct world *world, enum reason reason);
 
-/* Dwell, hold and timeout count from the world's time again. */
+/* Dwell, hold, capture and timeout count from the world's time again. */
 void world_restart_timers(struct world *world);
 
-/* Drops the entities that have not been reported for longer than the timeout. */
-void world_drop_overdue(struct world *world);
-
-/* Ends a step that has begun by emptying the world and taking it offline. May free another world
- * that is offline. */
+/* Ends a step that has begun by emptying the world and taking it offline. */
 void world_go_offline(struct world *world, enum reason reason);
 
-/* Fires the world's timers, or takes it offline, if it is time to. May free another world that is
- * offline. */
+/* A step that takes a silent world offline. */
+void world_time_out(struct world *world, double now);
+
+/* Fires the world's timers and schedules, if it is time to. */
 void world_tick(struct world *world, double now);
 
 #endif

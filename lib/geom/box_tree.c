@@ -70,7 +70,7 @@ static struct child child_of_node(const struct node *node)
 
 static struct node *root_of(const struct box_tree *tree)
 {
-    return OWNER_OF(tree->root, struct node, lanes);
+    return CONTAINER_OF(tree->root, struct node, lanes);
 }
 
 static struct node *node_below(const struct node *node, size_t lane)
@@ -121,7 +121,7 @@ static void node_free(struct node *node)
 {
     for (size_t lane = 0; !node->lanes.is_leaf && lane < node->count; lane++)
         node_free(node_below(node, lane));
-    free(node);
+    lanes_free(node);
 }
 
 /* The first lane whose key is not below `key`, or the count. */
@@ -178,7 +178,7 @@ static void node_rebalance(struct node *node, size_t lane)
         node_set(node, lane + 1, child_of_node(right));
     } else {
         node_take(node, lane + 1);
-        free(right);
+        lanes_free(right);
     }
 }
 
@@ -256,7 +256,7 @@ struct box box_tree_remove(struct box_tree *tree, struct index_entry entry)
     node_remove(root, child);
     if (!root->lanes.is_leaf && root->count == 1) {
         tree->root = &node_below(root, 0)->lanes;
-        free(root);
+        lanes_free(root);
     }
     return child.box;
 }
@@ -276,7 +276,7 @@ static size_t node_survey(const struct node *node, struct box *centers)
     return count;
 }
 
-size_t box_tree_survey(const struct box_tree *tree, struct box *centers)
+size_t box_tree_stats(const struct box_tree *tree, struct box *centers)
 {
     *centers = BOX_NONE;
     return node_survey(root_of(tree), centers);

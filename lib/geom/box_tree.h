@@ -2,7 +2,7 @@
 #ifndef LIB_GEOM_BOX_TREE_H
 #define LIB_GEOM_BOX_TREE_H
 
-#include "lib/geom/lanes.h"
+#include "lib/geom/kernel_types.h"
 
 struct box_tree {
     struct index_lanes *root;
@@ -18,7 +18,7 @@ struct box box_tree_add(struct box_tree *tree, struct index_entry entry);
 struct box box_tree_remove(struct box_tree *tree, struct index_entry entry);
 
 /* Counts the entries and finds the box around their centres. */
-size_t box_tree_survey(const struct box_tree *tree, struct box *centers);
+size_t box_tree_stats(const struct box_tree *tree, struct box *centers);
 
 /* Makes a leaf of the entries that touch `area`. Returns false as soon as they do not fit. */
 bool box_tree_gather(const struct box_tree *tree, struct box area, struct index_lanes *leaf);

@@ -74,7 +74,7 @@ static void fill_cell(const struct index *index, int column, int row)
 
 static void drop_grid(struct index *index)
 {
-    free(index->cells);
+    lanes_free(index->cells);
     index->cells = NULL;
 }
 
@@ -82,8 +82,9 @@ static void lay_grid(struct index *index)
 {
     drop_grid(index);
     struct box centers;
-    size_t count = box_tree_survey(&index->tree, &centers);
+    size_t count = box_tree_stats(&index->tree, &centers);
     index->edits_left = count / 2 + FANOUT;
+    index->side = INFINITY;
     if (count <= FANOUT)
         return;
     struct point size = point_minus(centers.max, centers.min);
@@ -137,7 +138,7 @@ void index_free(struct index *index)
     if (!index)
         return;
     box_tree_free(&index->tree);
-    free(index->cells);
+    lanes_free(index->cells);
     free(index);
 }
 
@@ -149,6 +150,11 @@ void index_add(struct index *index, struct index_entry entry)
 void index_remove(struct index *index, struct index_entry entry)
 {
     mend_grid(index, box_tree_remove(&index->tree, entry));
+}
+
+double index_near_radius(const struct index *index)
+{
+    return index->side * MARGIN_MAX * 0.99;
 }
 
 /* Negative outside. */

@@ -35,4 +35,7 @@ void index_remove(struct index *index, struct index_entry entry);
 double index_search(const struct index *index, const struct kernel *kernel, struct point from,
                     struct point to, double radius, struct index_hits *hits);
 
+/* The radius up to which a search finds few boxes if they are evenly spread; perhaps infinite. */
+double index_near_radius(const struct index *index);
+
 #endif

@@ -1,10 +1,11 @@
 #include "lib/geom/kernel.h"
 
-#include <stdio.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/geom/lanes.h"
+#include "lib/base/memory.h"
+#include "lib/geom/kernel_types.h"
 
 const struct kernel *kernel_find(const char *name)
 {
@@ -33,12 +34,19 @@ const char *kernel_name(const struct kernel *kernel)
     return kernel->name;
 }
 
+/* Windows has no aligned_alloc(). The byte before the lanes says how far in they begin. */
 void *lanes_new(size_t bytes)
 {
-    void *memory;
-    if (posix_memalign(&memory, _Alignof(struct boxes), bytes) != 0) {
-        fputs("picket: out of memory\n", stderr);
-        abort();
-    }
-    return memset(memory, 0, bytes);
+    size_t alignment = _Alignof(struct boxes);
+    unsigned char *memory = memory_new(1, bytes + alignment);
+    size_t offset = alignment - (uintptr_t)memory % alignment;
+    memory[offset - 1] = (unsigned char)offset;
+    return memory + offset;
+}
+
+void lanes_free(void *lanes)
+{
+    unsigned char *start = lanes;
+    if (start)
+        free(start - start[-1]);
 }

@@ -1,5 +1,5 @@
 /* The kernels for AVX2 with FMA. kernel_body.h says what each primitive does. */
-#include "lib/geom/lanes.h"
+#include "lib/geom/kernel_types.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

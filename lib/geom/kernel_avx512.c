@@ -1,5 +1,5 @@
 /* The kernels for AVX-512 F and DQ. kernel_body.h says what each primitive does. */
-#include "lib/geom/lanes.h"
+#include "lib/geom/kernel_types.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -12,6 +12,7 @@
 #define RANGE_CLAMP 0x2
 /* Truth tables of three operands. */
 #define A_XOR_B_THEN_AND_C 0x28
+#define A_XOR_B_XOR_C 0x96
 #define A_OR_BOTH_B_AND_C 0xf8
 
 typedef __m512 lanes;
@@ -88,6 +89,8 @@ INLINE lanes flip(lanes a, lanes b)
 {
     return (lanes)((__m512i)a ^ (__m512i)b);
 }
+
+#define FLIP_TWICE(a, b, c) LOGIC(a, b, c, A_XOR_B_XOR_C)
 
 INLINE lanes crossing(lanes a, lanes b, lanes c)
 {

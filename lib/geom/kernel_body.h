@@ -8,6 +8,7 @@
  *   least_above(a, b, limit)       least(a, b) where b is above the limit, else a
  *   overhang(a, half)   how far |a| is past `half`, or zero; its sign does not matter
  *   flip(a, b)          a's sign flipped if b is negative; the other bits are noise
+ *   FLIP_TWICE(a, b, c) flip(flip(a, b), c), if that is one instruction
  *   crossing(a, b, c)   negative if c is, and just one of a and b; the other bits are noise
  *   with_sign(a, b)     a, which is not negative, with the sign of b
  *   negatives(a), at_most(a, b)    a bit for each lane
@@ -19,7 +20,7 @@
 
 #include <math.h>
 
-#include "lib/geom/lanes.h"
+#include "lib/geom/kernel_types.h"
 
 #define UNROLLED _Pragma("GCC unroll 4")
 
@@ -82,6 +83,21 @@ INLINE size_t reread(size_t index)
     return index;
 }
 
+/* Takes edge `i` into `square`, and moves `rise` on to the next. Returns its crossings. */
+INLINE lanes pass_edge(const struct edge_lanes *e, size_t i, lanes x, lanes y, lanes *rise,
+                       lanes *square)
+{
+    size_t again = reread(i);
+    struct edge edge = {splat(e->unit_x[i]), splat(e->unit_y[i]), splat(e->along[again]),
+                        splat(e->across[again]), splat(e->half_length[i])};
+    struct offset offset = offset_from(edge, x, *rise);
+    lanes next_rise = y - splat(e->start_y[again + 1]);
+    lanes crossed = crossing(*rise, next_rise, offset.across);
+    *square = least(*square, square_to_edge(edge, offset));
+    *rise = next_rise;
+    return crossed;
+}
+
 INLINE void distances_abreast(const struct edges *edges, const lanes *x, const lanes *y,
                               int vectors, lanes *distances)
 {
@@ -93,20 +109,21 @@ INLINE void distances_abreast(const struct edges *edges, const lanes *x, const l
         square[v] = splat(INFINITY);
         inside[v] = splat(0);
     }
-    for (size_t i = 0; i < edges->count; i++) {
-        lanes unit_x = splat(e->unit_x[i]), unit_y = splat(e->unit_y[i]);
-        lanes half_length = splat(e->half_length[i]);
+    size_t i = 0;
+#ifdef FLIP_TWICE
+    for (; i + 1 < edges->count; i += 2) {
         UNROLLED
         for (int v = 0; v < vectors; v++) {
-            size_t again = reread(i);
-            struct edge edge = {unit_x, unit_y, splat(e->along[again]), splat(e->across[again]),
-                                half_length};
-            struct offset offset = offset_from(edge, x[v], rise[v]);
-            lanes next_rise = y[v] - splat(e->start_y[again + 1]);
-            square[v] = least(square[v], square_to_edge(edge, offset));
-            inside[v] = flip(inside[v], crossing(rise[v], next_rise, offset.across));
-            rise[v] = next_rise;
+            lanes first = pass_edge(e, i, x[v], y[v], &rise[v], &square[v]);
+            lanes second = pass_edge(e, i + 1, x[v], y[v], &rise[v], &square[v]);
+            inside[v] = FLIP_TWICE(inside[v], first, second);
         }
+    }
+#endif
+    for (; i < edges->count; i++) {
+        UNROLLED
+        for (int v = 0; v < vectors; v++)
+            inside[v] = flip(inside[v], pass_edge(e, i, x[v], y[v], &rise[v], &square[v]));
     }
     UNROLLED
     for (int v = 0; v < vectors; v++)
@@ -173,8 +190,8 @@ INLINE float signed_root(struct nearest found)
 }
 
 /* Unless `squares` is NULL, it gets the squared distance to each edge. */
-INLINE struct nearest nearest_in_run(const struct edge_lanes *e, size_t first, size_t end, lanes x,
-                                     lanes y, float *squares)
+INLINE struct nearest nearest_in_span(const struct edge_lanes *e, size_t first, size_t end, lanes x,
+                                      lanes y, float *squares)
 {
     lanes square = splat(INFINITY), inside = splat(0);
     for (size_t i = first; i < end; i += WIDTH) {
@@ -232,11 +249,11 @@ TARGET static struct nearest nearest_in_node(const struct edges *edges,
         unsigned lane = (unsigned)__builtin_ctz(open);
         size_t child = node->first + lane;
         if (node->lowest) {
-            struct nearest run =
-                nearest_in_run(&edges->lanes, child * KERNEL_LANES, (child + 1) * KERNEL_LANES,
-                               splat(x), splat(y), NULL);
-            found.square = run.square < found.square ? run.square : found.square;
-            found.crossings += run.crossings;
+            struct nearest span =
+                nearest_in_span(&edges->lanes, child * KERNEL_LANES, (child + 1) * KERNEL_LANES,
+                                splat(x), splat(y), NULL);
+            found.square = span.square < found.square ? span.square : found.square;
+            found.crossings += span.crossings;
         } else {
             found = nearest_in_node(edges, &edges->nodes[child], x, y, found);
         }
@@ -251,7 +268,7 @@ TARGET static float nearest(const struct edges *edges, float x, float y)
 {
     struct nearest found =
         edges->root ? nearest_in_node(edges, edges->root, x, y, (struct nearest){INFINITY, 0})
-                    : nearest_in_run(&edges->lanes, 0, edges->count, splat(x), splat(y), NULL);
+                    : nearest_in_span(&edges->lanes, 0, edges->count, splat(x), splat(y), NULL);
     return signed_root(found);
 }
 
@@ -259,7 +276,7 @@ TARGET static struct closest closest_edges(const struct edges *edges, float x, f
 {
     const struct edge_lanes *e = &edges->lanes;
     _Alignas(64) float squares[KERNEL_LANES];
-    struct nearest found = nearest_in_run(e, 0, edges->count, splat(x), splat(y), squares);
+    struct nearest found = nearest_in_span(e, 0, edges->count, splat(x), splat(y), squares);
     float reach = sqrtf(found.square) + 2 * error;
     uint32_t near = 0;
     for (uint32_t i = 0; i < edges->count; i += WIDTH)

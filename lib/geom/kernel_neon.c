@@ -1,5 +1,5 @@
 /* The kernels for NEON on 64-bit Arm. kernel_body.h says what each primitive does. */
-#include "lib/geom/lanes.h"
+#include "lib/geom/kernel_types.h"
 
 #ifdef __aarch64__
 #include <arm_neon.h>

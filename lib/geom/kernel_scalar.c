@@ -1,7 +1,7 @@
 /* The kernels in plain C, a lane at a time. kernel_body.h says what each primitive does. */
 #include <math.h>
 
-#include "lib/geom/lanes.h"
+#include "lib/geom/kernel_types.h"
 
 #define WIDTH 1
 #define TARGET

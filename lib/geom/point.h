@@ -13,6 +13,9 @@ struct box {
     struct point min, max;
 };
 
+/* The cosine and sine of an angle, exact at quarter turns. */
+struct point point_direction(double degrees);
+
 static inline struct box box_grow(struct box box, double by)
 {
     return (struct box){{box.min.x - by, box.min.y - by}, {box.max.x + by, box.max.y + by}};

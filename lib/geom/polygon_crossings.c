@@ -9,7 +9,7 @@
 #include "lib/base/arena.h"
 #include "lib/base/map.h"
 #include "lib/base/memory.h"
-#include "lib/geom/polygon_edge.h"
+#include "lib/geom/edge_predicates.h"
 #include "lib/geom/segment.h"
 
 /* Trying one cut costs about as much as this many pairs for each piece. */

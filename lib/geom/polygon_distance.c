@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "lib/base/memory.h"
+#include "lib/geom/edge_predicates.h"
 #include "lib/geom/polygon_crossings.h"
-#include "lib/geom/polygon_edge.h"
 #include "lib/geom/segment.h"
 
 /* A run of one edge is its own spine. A run of n has 2n - 1 capsules: its own, then those of its

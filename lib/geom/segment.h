@@ -1,4 +1,4 @@
-/* The double-precision arithmetic that decides. Private to lib/geom and its tests. */
+/* The double-precision arithmetic that decides. */
 #ifndef LIB_GEOM_SEGMENT_H
 #define LIB_GEOM_SEGMENT_H
 

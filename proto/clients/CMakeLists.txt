@@ -1,1 +1,2 @@
-picket_add_folders()
+add_subdirectory(c)
+add_subdirectory(arma3)

@@ -121,10 +121,10 @@ START_TEST(bad_rows_are_named_and_the_rest_apply)
         {.id = ""},
         {.id = too_long},
         {"a", .faction = too_long},
-        {"b", .label = "\xff"},
+        {"b", .kind = "\xff"},
         {"c", .pos = {NAN}},
         {"d", .marks = 64},
-        {"e", .pos = {50, 0, 50}},
+        {"e", .label = too_long, .pos = {50, 0, 50}},
     };
     start(on_event, NULL);
     EXPECT(picket_engine_step(engine, 0, rows, sizeof rows / sizeof *rows, 0), "enter:appeared");

@@ -1,1 +1,3 @@
-picket_suite(base picket_base)
+picket_suite(base
+  SOURCES test_map.c test_text.c
+  LIBRARIES picket_base)

@@ -2,127 +2,47 @@
 
 import argparse
 import contextlib
-import json
 import resource
 import socket
 import sqlite3
 import statistics
 import subprocess
 import sys
-import tempfile
-import threading
 import time
 from pathlib import Path
 
 import workload
-from daemon import PICKET, Daemon, wait_until
-
-ROUNDS, ROUND_SECONDS = 7, 0.7
-
-
-def cpu_ns(pid):
-    """Of every thread, in user and system mode."""
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir())
-
-
-def show(name, figure, beside=""):
-    print(f"{name:<46}{figure:>14}   {beside}", flush=True)
-
-
-def discard_input(connection):
-    def run():
-        with contextlib.suppress(OSError):
-            while connection.recv(1 << 20):
-                pass
-
-    threading.Thread(target=run, daemon=True).start()
-
-
-def serve(stack, zones, **options):
-    folder = stack.enter_context(tempfile.TemporaryDirectory(dir=Path(PICKET).parent))
-    return stack.enter_context(Daemon(folder, zones, {"offline_after": 3600}, **options))
-
-
-class PicketLoad:
-    """A daemon with one subscriber, and ticks to send it: each a list of bodies, for one world or a world each."""
-
-    def __init__(self, stack, shapes, ticks, positions, one_world=True):
-        daemon = serve(stack, workload.zone_file(shapes))
-        discard_input(daemon.subscribe().socket)
-        self.pid, self.game, self.step = daemon.process.pid, daemon.connect(), 0
-        self.ticks, self.positions, self.one_world = ticks, positions, one_world
-
-    def tick(self):
-        bodies = workload.shuttle(self.ticks, self.step)
-        self.game.socket.sendall(b"".join(workload.request("w" if self.one_world else f"world-{i}", self.step, body)
-                                          for i, body in enumerate(bodies)))
-        assert sum(self.game.reply()["accepted"] for _ in bodies) == self.positions
-        self.step += 1
+from daemon import wait_until
+from host import host
+from isolation import isolation
+from live import live
+from measure import HELPERS, ROUNDS, PicketLoad, costs_in_turns, cpu_ns, discard_input, seconds_of, serve, show
+from tile38 import Tile38
 
 
 class Tile38Load:
-    """The same zones, without their bands, as fences of a Tile38 that runs on this machine."""
-
     def __init__(self, stack, address, shapes, ticks):
-        host, port = address.rsplit(":", 1)
-        self.game, watcher = (stack.enter_context(socket.create_connection((host, port), 60)) for _ in range(2))
-        self.replies, self.step, self.positions = self.game.makefile("rb"), 0, len(ticks[0])
-        self.ask("OUTPUT", "json")
-        self.pid = self.ask("SERVER")["stats"]["pid"]
-        stack.callback(self.ask, "DROP", "picket-bench")
-        stack.callback(self.ask, "PDELCHAN", "picket-bench-*")
-        stack.callback(self.ask, "OUTPUT", "json")
-        for i, shape in enumerate(shapes):
-            fence = {"type": "Polygon", "coordinates": [[[x / 111195, y / 111195] for x, y in shape + shape[:1]]]}
-            self.ask("SETCHAN", f"picket-bench-{i}", "INTERSECTS", "picket-bench", "FENCE", "DETECT",
-                     "enter,exit,cross", "OBJECT", json.dumps(fence))
-        self.game.sendall(self.command("OUTPUT", "resp"))
-        self.replies.readline()
-        watcher.sendall(self.command("PSUBSCRIBE", "picket-bench-*"))
-        discard_input(watcher)
-        self.ticks = workload.batches(ticks, 1000, lambda first, places: b"".join(
-            self.command("SET", "picket-bench", str(workload.FIRST_ID + i), "POINT", f"{p.imag / 111195:.8f}",
-                         f"{p.real / 111195:.8f}") for i, p in enumerate(places, first)))
-
-    @staticmethod
-    def command(*words):
-        return b"*%d\r\n" % len(words) + b"".join(b"$%d\r\n%s\r\n" % (len(word), word.encode()) for word in words)
-
-    def ask(self, *words):
-        self.game.sendall(self.command(*words))
-        self.replies.readline()
-        reply = json.loads(self.replies.readline())
-        assert reply["ok"], reply
-        return reply
+        server = Tile38(stack, address)
+        self.pid, self.game, self.step, self.positions = server.pid, server.connect(), 0, len(ticks[0])
+        server.add_fences(0, shapes)
+        discard_input(server.subscribe())
+        self.ticks = workload.batches(ticks, 1000, lambda first, places: server.sets(
+            0, ((workload.FIRST_ID + i, place.real, place.imag) for i, place in enumerate(places, first))))
 
     def tick(self):
         for body in workload.shuttle(self.ticks, self.step):
-            self.game.sendall(body)
-            assert self.replies.read(5000) == b"+OK\r\n" * 1000
+            self.game.socket.sendall(body)
+            assert self.game.reader.read(5000) == b"+OK\r\n" * 1000
         self.step += 1
-
-
-def race(loads):
-    """The median CPU ns for each position, after a tick to warm up."""
-    costs = {name: [] for name in loads}
-    for load in loads.values():
-        load.tick()
-    for _ in range(ROUNDS):
-        for name, load in loads.items():
-            first, cpu, end = load.step, cpu_ns(load.pid), time.monotonic() + ROUND_SECONDS
-            while time.monotonic() < end:
-                load.tick()
-            costs[name].append((cpu_ns(load.pid) - cpu) / (load.step - first) / load.positions)
-    return {name: statistics.median(values) for name, values in costs.items()}
 
 
 def standard(stack, options):
     shapes, ticks = workload.outlines(200), list(workload.walk(10_000, workload.side_for(200)))
-    loads = {form.__name__: PicketLoad(stack, shapes, workload.batches(ticks, 1000, form), 10_000)
+    loads = {form.__name__: PicketLoad(stack, workload.zone_file(shapes), workload.batches(ticks, 1000, form), 10_000)
              for form in (workload.rows, workload.columns)}
     if options.tile38:
         loads["Tile38"] = Tile38Load(stack, options.tile38, shapes, ticks)
-    cost = race(loads)
+    cost = costs_in_turns(loads)
     for name in cost:
         beside = f"{cost['Tile38'] / cost[name]:.0f} times less than Tile38" if options.tile38 else ""
         show(f"CPU for each position, {name}", f"{cost[name]:.0f} ns", beside if name != "Tile38" else "")
@@ -131,9 +51,10 @@ def standard(stack, options):
 def scale(stack, _):
     def load(zones, entities, size, form, **options):
         ticks = workload.walk(entities, workload.side_for(zones))
-        return PicketLoad(stack, workload.outlines(zones), workload.batches(ticks, size, form), entities, **options)
+        return PicketLoad(stack, workload.zone_file(workload.outlines(zones)), workload.batches(ticks, size, form),
+                          entities, **options)
 
-    cost = race({
+    cost = costs_in_turns({
         "rows": load(200, 10_000, 1000, workload.rows),
         "columns": load(200, 10_000, 1000, workload.columns),
         "rows large": load(2000, 100_000, 1000, workload.rows),
@@ -144,12 +65,6 @@ def scale(stack, _):
                                 ("ten times the zones and entities, columns", "columns large", "columns"),
                                 ("500 worlds of 100 with string ids", "worlds", "rows")):
         show(title, f"{cost[name]:.0f} ns", f"{cost[name] / cost[beside]:.2f} times the standard {beside}")
-
-
-def seconds_of(action):
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
 
 
 def p99(values):
@@ -195,7 +110,7 @@ def fan_out(stack, _):
             game.report(["p", "civ", 99 * (step % 2), 0, 0], time=0)
             assert all(watcher.take(1) for watcher in watchers)
         ours.append((cpu_ns(daemon.process.pid) - cpu) / 20)
-        bare.append(float(subprocess.check_output([Path(PICKET).parent / "tests/bench/bench_bare_write"])))
+        bare.append(float(subprocess.check_output([HELPERS / "bench_bare_write"])))
     cost = statistics.median(ours)
     show("CPU for one event to 1,000 subscribers", f"{cost / 1000:.0f} us",
          f"{cost / statistics.median(bare):.2f} times a bare write to each")
@@ -242,7 +157,7 @@ def edits(stack, _):
 
 
 def geometry(*_):
-    subprocess.run([Path(PICKET).parent / "tests/bench/bench_geometry"], check=True)
+    subprocess.run([HELPERS / "bench_geometry"], check=True)
 
 
 def http(*_):
@@ -252,22 +167,23 @@ def http(*_):
 
 
 def fleet(*_):
-    subprocess.run([sys.executable, Path(__file__).with_name("relay.py")], check=True)
+    subprocess.run([sys.executable, Path(__file__).with_name("fleet_stream.py")], check=True)
 
 
 def main():
-    usual = {part.__name__: part for part in (geometry, standard, scale, latency, fan_out, memory, edits, http)}
+    usual = {part.__name__: part for part in (
+        host, standard, live, isolation, geometry, scale, latency, fan_out, memory, edits, http)}
     parts = {**usual, "fleet": fleet}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tile38", metavar="HOST:PORT", help="a scratch Tile38 on this machine to compare with")
+    parser.add_argument("--worlds", type=int, default=500, choices=range(1, 4001), metavar="N", help="of the host")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         sys.exit(f"no such part: {', '.join(unknown)}; there are {', '.join(parts)}")
     if options.tile38:
         try:
-            host, port = options.tile38.rsplit(":", 1)
-            socket.create_connection((host, port), 5).close()
+            socket.create_connection(options.tile38.rsplit(":", 1), 5).close()
         except (OSError, ValueError) as cause:
             sys.exit(f"no Tile38 at {options.tile38}: {cause}")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)

@@ -5,7 +5,7 @@
 
 #include "lib/geom/index.h"
 #include "lib/geom/segment.h"
-#include "tests/bench/race.h"
+#include "tests/bench/timing.h"
 #include "tests/geom/geos_shape.h"
 #include "tests/geom/scene.h"
 
@@ -151,7 +151,7 @@ static void report(const char *label, size_t size, const struct job *job, run_fn
     for (size_t k = 0; k < count; k++)
         runners[k] = (struct runner){.run = run, .way = kernels[k]};
     runners[count] = (struct runner){.run = rival};
-    race(runners, count + (rival != NULL), job, rival ? FEW_POINTS : POINTS);
+    time_in_turns(runners, count + (rival != NULL), job, rival ? FEW_POINTS : POINTS);
 
     printf("  %-9s%6zu", label, size);
     if (rival)

@@ -28,7 +28,7 @@ def check(tmp_path):
 def test_the_samples_pass_strictly_and_each_is_checked_once(check):
     done = check("--strict", CONF / "picket.yaml", CONF / "zones.yaml")
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout == f"{CONF}/picket.yaml: ok, 1 world\n{CONF}/zones.yaml: ok, 8 zones\n"
+    assert done.stdout == f"{CONF}/picket.yaml: ok, 1 world\n{CONF}/zones.yaml: ok, 10 zones\n"
 
 
 def test_the_settings_that_the_sample_comments_out_are_valid(check, tmp_path):
@@ -82,7 +82,7 @@ def test_files_are_told_apart_by_their_keys(check, text, kind):
 
 def test_a_file_saved_as_utf16_is_read(check, tmp_path):
     (tmp_path / "a.yaml").write_text((CONF / "zones.yaml").read_text(), encoding="utf-16", newline="\r\n")
-    assert check("a.yaml").stdout == "a.yaml: ok, 8 zones\n"
+    assert check("a.yaml").stdout == "a.yaml: ok, 10 zones\n"
 
 
 def test_a_files_text_cannot_drive_the_terminal(check):
@@ -109,3 +109,23 @@ def test_a_filter_or_bound_that_can_match_nothing_gets_a_warning(check):
     for warning in ('token "bot": no zone file has the faction "bleu"', '"w-*" looks like a pattern',
                     'webhook "hq": no zone file has the zone "depto"', 'has the faction "Blue"'):
         assert warning in said
+
+
+LIVE = """\
+timezone: UTC
+schedules:
+  raid: [{from: "18:00", to: "02:00"}]
+zones:
+  - {id: base, circle: {center: [0, 0], radius: 60}, deny: [%s], armed: %s}
+"""
+
+
+@pytest.mark.parametrize("denied, armed, warning", [
+    ("76561198000000042, 12e45, 1.5", "raid", None),
+    ("x", "true", ':3:3: warning: no zone uses schedule "raid"'),
+    ("x, 7.65612E+16", "raid", ':5:64: warning: zone "base": an id in deny is 7.65612E+16, which looks rounded'),
+    ("7,65612E+16", "raid", "looks rounded"), ("'7.6561198e16'", "raid", "looks rounded"),
+])
+def test_slips_in_live_zones_are_warned_of(check, denied, armed, warning):
+    lines = check("zones.yaml", zones=LIVE % (denied, armed)).stderr.splitlines()
+    assert [warning in line for line in lines] == ([True] if warning else []), lines

@@ -131,3 +131,49 @@ def test_refusals(draw, words, status, message):
     done = draw(*words)
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
+
+
+LIVE = """\
+timezone: UTC
+schedules: {raid: [{from: "18:00", to: "20:00"}]}
+factions: {red: {enemies: [blue]}, blue: {enemies: [red]}}
+max_speed: 500
+defaults: {owner: red, ring: 10}
+zones:
+  - {id: camp, armed: raid, circle: {center: [100, 100], radius: 40}}
+  - {id: shop, armed: false, priority: 1, circle: {center: [300, 100], radius: 40}}
+  - {id: town, capture: {seconds: 60}, warn: 5, circle: {center: [500, 100], radius: 40}}
+  - {id: ship, follow: {entity: cvn, rotate: true}, rectangle: {center: [0, 50], size: [20, 100]}}
+"""
+
+
+def test_live_zones_are_told_apart(draw):
+    done = draw(zones=LIVE)
+    assert [on_map(done, kind)[0][0].text for kind in ("scheduled", "unarmed", "capture")] == [
+        "camp, owner red, armed during raid", "shop, owner red, priority 1",
+        "town, owner red, warns 5 s ahead, captured in 60 s"]
+    assert len(on_map(done, "band")) == 2 and not on_map(done, "zone")
+    assert "following, not shown (1)" in done.stdout
+    assert [label.text for label in on_map(draw("--zone", "ship", zones=LIVE), "label")] == ["ship"]
+
+
+def test_a_following_zone_is_drawn_where_the_recording_leaves_it(draw):
+    batches = [{"date": 0, "entities": [["cvn", "red", 600, 0, z, {"heading": 90}], [7, "blue", 500, 0, z - 200]]}
+               for z in (700, 600)]
+    done = draw(*SQUARE, zones=LIVE, batches=batches)
+    (ship,) = on_map(done, "zone")
+    assert set(lines_of(ship)[0]) == {(600, 590), (700, 590), (700, 610), (600, 610)}
+    assert places_of(on_map(done, "inbound")) == [(500, 400)]
+
+
+def test_a_following_zone_is_framed_with_its_whole_route(draw):
+    batches = [{"entities": [["cvn", "red", 9000 + 300 * step, 0, 9000]]} for step in range(3)]
+    done = draw("--zone", "ship", "--start", "2026-12-24 20:00", zones=LIVE, batches=batches)
+    (ship,), (track,) = on_map(done, "zone"), on_map(done, "track")
+    assert len(lines_of(track)[0]) == 3 and not on_map(done, "scheduled")
+    assert all(0 < x < 1200 for path in (ship, track) for x, _ in lines_of(path)[0])
+    assert done.stderr.count("never turned") == 1 and "no `date`" not in done.stderr
+    both = draw("--zone", "ship", "--zone", "camp", zones=LIVE, batches=batches)
+    assert on_map(both, "zone") and on_map(both, "scheduled")
+    unplaced = draw("--zone", "ship", zones=LIVE, batches=[at(0, 0)])
+    assert unplaced.returncode == 1 and 'no row has the id "cvn"' in unplaced.stderr

@@ -32,6 +32,18 @@ def test_the_token_comes_from_the_environment(tmp_path):
         assert "PICKET_TOKEN" in picket(*status, status=1).stderr
         refused = picket(*status, status=1, PICKET_TOKEN="mistaken").stderr
         assert "unauthorized" in refused and "mistaken" not in refused
+        assert "No world" in picket(*status, PICKET_TOKEN=f"{SECRET} ").stdout
+        (tmp_path / "token").write_text(f"\ufeff{SECRET}\r\n")
+        assert "No world" in picket(*status, PICKET_TOKEN_FILE=str(tmp_path / "token")).stdout
+        assert "cannot open PICKET_TOKEN_FILE" in picket(*status, status=2, PICKET_TOKEN_FILE="absent").stderr
+
+
+@pytest.mark.parametrize("variable", ["PICKET_DATA", "PICKET_CONFIG"])
+def test_backup_finds_the_data_folder_as_the_daemon_does(tmp_path, variable):
+    with Daemon(tmp_path) as daemon:
+        named = daemon.data if variable == "PICKET_DATA" else daemon.daemon_file
+        picket("backup", tmp_path / "copy.db", **{variable: str(named)})
+    assert (tmp_path / "copy.db").read_bytes().startswith(b"SQLite")
 
 
 def certify(folder, name, subject):

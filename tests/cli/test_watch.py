@@ -57,7 +57,7 @@ def test_edits_and_reloads_say_what_changed(tmp_path):
         game = daemon.connect()
         game.report(["x", "red", *INSIDE])
         game.ok("zone.set", world="w", zone={"id": "A", "owner": "red"})
-        watch.shows("config   zone.set A\n")
+        watch.shows("config   zone.set A; fields owner\n")
         watch.shows("ENDED    A [blue]: the alarm was ended by the edit")
         daemon.write_zones({**ZONES, "zones": [SQUARE, {**SQUARE, "id": "B"}]})
         watch.shows("config   reload; added B\n")
@@ -108,3 +108,42 @@ def test_it_ends_when_its_token_is_withdrawn(tmp_path):
             daemon.start()
             wait_until(lambda: watch.process.poll() is not None)
             assert watch.process.returncode == 1 and "unauthorized" in watch.err
+
+
+def test_newcomers_warnings_captures_and_vanishing_are_told(tmp_path):
+    zone = {**SQUARE, "repeat": 1, "warn": 10, "capture": {"seconds": 5}}
+    with Daemon(tmp_path, {**ZONES, "zones": [zone]}) as daemon:
+        game = daemon.connect()
+        game.report(["x", "red", 50, 0, 450], time=0)
+        game.report(["x", "red", 50, 0, 350], time=1)
+        game.report(["x", "red", 50, 0, 90], time=2)
+        game.report(["y", "red", *RING], time=4)
+        game.report(time=5, full=True)
+        for second in 6, 12:
+            game.report(["x", "red", *INSIDE], time=second)
+        shown = picket("watch", "--to", daemon.address, "--alarms", "--after", 0, "--seconds", 1).stdout
+    for line in ["INBOUND  A [blue]: red x, 250.0 from the edge at 50, 0, 350, bearing 000 (N); arrives in 2 s",
+                 "ESCALATE A [blue]: red y, 20.0 from the edge", "bearing 270 (W); 2 intruders, 1 of them inside",
+                 "GONE     A [blue]: an intruder vanished", "control  A [blue]: red is capturing it; inside: 1 red",
+                 "TAKEN    A [blue]: captured by red"]:
+        assert line in shown
+    assert "CLEAR" not in shown
+
+
+def test_config_events_of_other_zones_and_owners_are_left_out(tmp_path):
+    zones = {**ZONES, "zones": [SQUARE, {**SQUARE, "id": "B"}]}
+    with Daemon(tmp_path, zones) as daemon:
+        game = daemon.connect()
+        for zone in "AB":
+            game.ok("zone.set", world="w", zone={"id": zone, "hold": 5})
+        for owner in "blue", "red":
+            game.ok("relation.set", world="w", owner=owner, faction="green", relation="enemy")
+        for change in {"zones": [SQUARE]}, {"zones": [SQUARE], "timeout": 5}:
+            daemon.write_zones({**ZONES, **change})
+            game.ok("reload")
+        with Running(tmp_path, "watch", "--to", daemon.address, "--json", "--after", 0, "--type", "config",
+                     "--zone", "A", "--owner", "blue") as watch:
+            watch.shows("timeout")
+            assert [(event["action"], event.get("zones") or event.get("owner") or event["settings"])
+                    for event in watch.events(3)] == [
+                ("zone.set", ["A"]), ("relation.set", "blue"), ("reload", ["timeout"])]

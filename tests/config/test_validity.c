@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "lib/base/memory.h"
-#include "lib/config/validity.h"
+#include "lib/geom/polygon_valid.h"
 #include "tests/support/suite.h"
 
 /* On so small a grid, points in line and on each other are the rule, and arithmetic is exact. */
@@ -118,9 +118,9 @@ START_TEST(sweep_agrees_with_brute_force)
         for (size_t i = 1; i < count; i++)
             rings[i] = random_ring(&seed, points[i], 3 + random_below(&seed, 2),
                                    2 + random_below(&seed, 5));
-        struct flaw flaw;
+        struct polygon_error polygon_error;
         bool expected = is_valid_by_brute_force(rings, count);
-        if (validity_check(rings, count, &flaw) != expected)
+        if (polygon_valid_check(rings, count, &polygon_error) != expected)
             ck_abort_msg("trial %d should be %s", trial, expected ? "valid" : "invalid");
         valid += expected;
     }
@@ -158,12 +158,12 @@ START_TEST(large_outlines_are_judged)
     struct ring ring = {memory_new(LARGE, sizeof(struct point)), LARGE};
     for (size_t i = 0; i < LARGE; i++)
         ring.points[i] = large_outlines[_i](i);
-    struct flaw flaw;
-    ck_assert(validity_check(&ring, 1, &flaw));
+    struct polygon_error polygon_error;
+    ck_assert(polygon_valid_check(&ring, 1, &polygon_error));
     struct point moved = ring.points[70001];
     ring.points[70001] = ring.points[70021];
     ring.points[70021] = moved;
-    ck_assert(!validity_check(&ring, 1, &flaw));
+    ck_assert(!polygon_valid_check(&ring, 1, &polygon_error));
     free(ring.points);
 }
 END_TEST
@@ -172,12 +172,12 @@ START_TEST(a_vertex_is_told_from_an_edge_by_one_bit)
 {
     struct point points[] = {{0, 0}, {0x1p29, 0x1p29}, {0, 0x1p29}, {0.5, 0.5}, {-1, 1}};
     struct ring ring = {points, COUNT_OF(points)};
-    struct flaw flaw;
-    ck_assert(!validity_check(&ring, 1, &flaw));
+    struct polygon_error polygon_error;
+    ck_assert(!polygon_valid_check(&ring, 1, &polygon_error));
     points[3].y = nextafter(0.5, 1);
-    ck_assert(validity_check(&ring, 1, &flaw));
+    ck_assert(polygon_valid_check(&ring, 1, &polygon_error));
     points[3].y = nextafter(0.5, 0);
-    ck_assert(!validity_check(&ring, 1, &flaw));
+    ck_assert(!polygon_valid_check(&ring, 1, &polygon_error));
 }
 END_TEST
 

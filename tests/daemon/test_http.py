@@ -12,6 +12,8 @@ from web import Web, read_answer
 RAID = ["online", "enter", "alarm", "breach"]
 BATCH = b'{"world":"w","after":0,"entities":[[7,"red",50,0,50]]}'
 
+POSITIONS = b"POST /v1/positions HTTP/1.1\r\nHost: localhost\r\n"
+
 
 @pytest.fixture
 def web(tmp_path):
@@ -37,7 +39,7 @@ def test_every_op_answers_as_over_tcp(tmp_path):
 
     def comparable(reply):
         assert reply["ok"], reply
-        return {**reply, "journal": None, "events": [{**event, "at": None} for event in reply.get("events", [])]}
+        return json.loads(json.dumps(reply), object_hook=lambda each: {**each, "at": None, "journal": None})
 
     with Daemon(tmp_path / "a") as one, Daemon(tmp_path / "b") as other:
         web, tcp = Web(one), other.connect()
@@ -56,7 +58,7 @@ def test_one_connection_serves_many_requests_and_refusals(web):
 
 def test_pipelined_requests_are_answered_in_order(web):
     bodies = [BATCH, b'{"world":"w","after":4,"gone":[7]}'] + [b'{"world":"w","after":6}'] * 20
-    requests = [b"POST /v1/positions HTTP/1.1\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies]
+    requests = [POSITIONS + b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies]
     lines = web.socket(b"".join(requests)).makefile("rb")
     replies = (json.loads(line) for line in lines if line.startswith(b"{"))
     assert [types(next(replies)["events"]) for _ in bodies] == [RAID, ["exit", "clear"]] + [[]] * 20
@@ -108,7 +110,7 @@ def test_a_post_without_a_length_is_empty(web):
 
 
 def test_a_client_that_waits_for_continue_is_told_to(web):
-    connection = web.socket(b"POST /v1/positions HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
+    connection = web.socket(POSITIONS + b"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n"
                             % len(BATCH))
     assert connection.recv(100).startswith(b"HTTP/1.1 100 ")
     connection.sendall(BATCH)
@@ -122,15 +124,17 @@ def test_http_1_0_is_answered_and_closed(web):
 
 
 def test_a_client_that_shuts_its_sending_side_still_gets_its_answer(web):
+    older = web.socket(b"")  # the library treats its oldest connection differently
     connection = web.socket(b"POST /v1/positions HTTP/1.0\r\nContent-Length: %d\r\n\r\n%s" % (len(BATCH), BATCH))
     connection.shutdown(socket.SHUT_WR)
     assert types(read_answer(connection).json["events"]) == RAID
+    older.close()
 
 
 def test_a_client_that_hangs_up_at_once_leaves_nothing_behind(web):
     for number in range(50):
         body = json.dumps({"world": f"w{number}", "after": 0, "entities": [[1, "red", *INSIDE]]}).encode()
-        web.socket(b"POST /v1/positions HTTP/1.1\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)).close()
+        web.socket(POSITIONS + b"Content-Length: %d\r\n\r\n%s" % (len(body), body)).close()
     web.wait_for_metric("picket_connections", 1)
     assert web.metrics()["picket_buffered_bytes"] == 0
 
@@ -201,7 +205,8 @@ def test_other_methods_and_paths_are_refused(web, method, path, status, allowed)
 
 @pytest.mark.parametrize("path", ["/", "/healthz", "/metrics", "/v1/stream"])
 def test_head_has_the_headers_and_no_body(web, path):
-    received = web.socket(f"HEAD {path} HTTP/1.1\r\nConnection: close\r\n\r\n".encode()).makefile("rb").read()
+    request = f"HEAD {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
+    received = web.socket(request.encode()).makefile("rb").read()
     head, _, body = received.partition(b"\r\n\r\n")
     assert head.startswith(b"HTTP/1.1 200") and b"Content-Type: " in head and body == b""
 

@@ -59,7 +59,7 @@ def test_a_wrong_token_is_answered_late_and_closed(daemon, way):
 
 def test_waiting_out_a_wrong_token_holds_up_nobody_else(daemon):
     web = Web(daemon, secret("game"))
-    request = f"POST /v1/ping?status=200&token={WRONG} HTTP/1.1\r\nContent-Length: 2\r\n\r\n{{}}".encode()
+    request = f"POST /v1/ping?status=200&token={WRONG} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
     waiting = [web.socket(request * 2) for _ in range(5)]
     web.ok("ping")
     assert select.select(waiting, [], [], 0)[0] == []
@@ -71,7 +71,8 @@ def test_waiting_out_a_wrong_token_holds_up_nobody_else(daemon):
 def test_guessing_in_parallel_is_slowed_and_locks_out_no_known_client(daemon):
     web, start = Web(daemon, secret("game")), time.monotonic()
     web.ok("ping")
-    guesses = [web.socket(f"POST /v1/ping?token={WRONG}-{number} HTTP/1.1\r\n\r\n".encode()) for number in range(200)]
+    guesses = [web.socket(f"POST /v1/ping?token={WRONG}-{number} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+               for number in range(200)]
     Web(daemon, secret("game")).ok("ping")
     codes = [code(read_answer(guess).json) for guess in guesses]
     assert set(codes) == {"unauthorized", "busy"}
@@ -80,7 +81,7 @@ def test_guessing_in_parallel_is_slowed_and_locks_out_no_known_client(daemon):
 
 def test_the_daemon_stops_while_a_wrong_token_waits(daemon):
     web = Web(daemon)
-    web.socket(f"POST /v1/ping?token={WRONG} HTTP/1.1\r\n\r\n".encode())
+    web.socket(f"POST /v1/ping?token={WRONG} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
     wait_until(lambda: "wrong token" in daemon.log)
     daemon.stop()
 
@@ -129,7 +130,7 @@ def test_a_stream_keeps_to_its_tokens_bounds(daemon):
 def test_a_reload_ends_only_streams_whose_token_changed(daemon, change):
     admin = Web(daemon, secret("admin"))
     kept, ended = admin.stream(types="alarm"), Web(daemon, secret("viewer")).stream(types="alarm")
-    head = f"POST /v1/zones?token={secret('viewer')} HTTP/1.1\r\nContent-Length: 13\r\n\r\n"
+    head = f"POST /v1/zones?token={secret('viewer')} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 13\r\n\r\n"
     unfinished = admin.socket(head.encode())
     daemon.write_settings(settings({"admin": TOKENS["admin"], **change}))
     admin.ok("reload")

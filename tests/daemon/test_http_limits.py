@@ -17,7 +17,7 @@ def padded(size):
 
 
 def head(length, query=""):
-    return f"POST /v1/ping{query} HTTP/1.1\r\nContent-Length: {length}\r\n\r\n".encode()
+    return f"POST /v1/ping{query} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n".encode()
 
 
 @pytest.mark.parametrize("is_chunked", [False, True])
@@ -33,8 +33,9 @@ def test_a_body_may_have_2_mib(tmp_path, size, status, is_chunked):
 @pytest.mark.parametrize("sent, status", [
     (head(10**12), 413),
     (head(10**12, "?status=200"), 200),
-    (b"POST /v1/ping HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 3000000\r\n\r\n", 413),
-    (b"POST /v1/ping HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nffffff\r\n" + b" " * (LIMIT + 1), 413),
+    (b"POST /v1/ping HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 3000000\r\n\r\n", 413),
+    (b"POST /v1/ping HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\nffffff\r\n"
+     + b" " * (LIMIT + 1), 413),
 ], ids=["length", "status=200", "expect", "chunk"])
 def test_a_long_body_is_refused_without_waiting_for_its_end(tmp_path, sent, status):
     with Daemon(tmp_path) as daemon:
@@ -59,10 +60,10 @@ def test_the_costliest_body_takes_bounded_memory(tmp_path):
 
 @pytest.mark.parametrize("sent", [
     b"\0\0\0\5\x81\xa2op\xc0\r\n\r\n",
-    b"GET /" + b"x" * 100_000 + b" HTTP/1.1\r\n\r\n",
-    b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 20_000 + b"\r\n",
-    b"POST /v1/ping HTTP/1.1\r\nContent-Length: -1\r\n\r\n",
-    b"POST /v1/ping HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
+    b"GET /" + b"x" * 100_000 + b" HTTP/1.1\r\nHost: localhost\r\n\r\n",
+    b"GET / HTTP/1.1\r\nHost: localhost\r\n" + b"A: b\r\n" * 20_000 + b"\r\n",
+    b"POST /v1/ping HTTP/1.1\r\nHost: localhost\r\nContent-Length: -1\r\n\r\n",
+    b"POST /v1/ping HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
     b"GET /v1/stream HTTP/9.9\r\n\r\n",
 ], ids=["msgpack", "long path", "many headers", "negative length", "bad chunk", "version"])
 def test_what_is_not_http_is_closed_and_leaves_nothing(tmp_path, sent):
@@ -78,9 +79,9 @@ def test_what_is_not_http_is_closed_and_leaves_nothing(tmp_path, sent):
 @pytest.mark.parametrize("start, drop, is_told", [
     (b"", b"", False),
     (b"POST /", b"x", False),
-    (b"POST /v1/ping HTTP/1.1\r\nSlow: ", b"x", True),
+    (b"POST /v1/ping HTTP/1.1\r\nHost: localhost\r\nSlow: ", b"x", True),
     (head(100_000), b" ", True),
-    (b"POST /v1/ping HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", b"1\r\n \r\n", True),
+    (b"POST /v1/ping HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n", b"1\r\n \r\n", True),
 ], ids=["silent", "path", "headers", "body", "chunks"])
 def test_an_unfinished_request_has_a_deadline_even_if_it_drips(tmp_path, start, drop, is_told):
     with Daemon(tmp_path, settings={"limits": {"request_seconds": 1}}) as daemon:
@@ -157,7 +158,7 @@ def test_clients_that_never_read_hold_one_reply_each_and_do_not_delay_a_stop(tmp
         web.report(*([number, "blue", *INSIDE] for number in range(5000)))
         reply_bytes = len(web.post("/v1/state").body)
         for _ in range(3):
-            web.socket(b"POST /v1/state HTTP/1.1\r\n\r\n" * 200, receive_bytes=4096)
+            web.socket(b"POST /v1/state HTTP/1.1\r\nHost: localhost\r\n\r\n" * 200, receive_bytes=4096)
         # Each reply holds the world's running clock, which takes from 1 to 24 characters.
         wait_until(lambda: abs(web.metrics()["picket_buffered_bytes"] - 3 * reply_bytes) < 3 * 24)
         web.ok("ping")

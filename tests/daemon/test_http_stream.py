@@ -95,7 +95,7 @@ def test_many_readers_each_get_everything(web):
 
 
 def test_a_reader_that_leaves_is_forgotten(web):
-    connection = web.socket(b"GET /v1/stream HTTP/1.1\r\n\r\n")
+    connection = web.socket(b"GET /v1/stream HTTP/1.1\r\nHost: localhost\r\n\r\n")
     web.wait_for_metric("picket_subscribers", 1)
     connection.close()
     web.wait_for_metric("picket_connections", 1, seconds=8)
@@ -108,7 +108,7 @@ def test_a_stream_over_http_1_0_is_not_chunked_and_ends_with_the_daemon(web):
     web.report([1, "red", *INSIDE])
     web.daemon.stop()
     body = lines.read().partition(b"\r\n\r\n")[2]
-    assert body.startswith(b"retry: ") and body.endswith(b'"intruders":1}\n\n')
+    assert body.startswith(b"retry: ") and body.endswith(b"}\n\n") and b'"type":"alarm"' in body
 
 
 def test_unread_streams_cost_bounded_memory_and_catch_up(tmp_path):

@@ -61,7 +61,7 @@ def test_unfinished_handshakes_and_requests_have_a_deadline(daemon, authority):
     web = Web(daemon, tls=authority.context())
     with socket.create_connection(("127.0.0.1", daemon.http_port), timeout=20) as half_greeted:
         half_greeted.sendall(b"\x16\x03\x01\x02\x00\x01")
-        unfinished = web.socket(b"POST /v1/ping HTTP/1.1\r\nContent-Length: 5\r\n\r\n{")
+        unfinished = web.socket(b"POST /v1/ping HTTP/1.1\r\nHost: localhost\r\nContent-Length: 5\r\n\r\n{")
         assert code(read_answer(unfinished).json) == "bad_request"
         assert len(half_greeted.makefile("rb").read()) < 16  # an alert at most
     web.wait_for_metric("picket_connections", 1)

@@ -1,7 +1,7 @@
 """Reading stored events: cursors, gaps, retention and slow readers."""
 
 import pytest
-from daemon import OUTSIDE, PLAIN_PICKET, RING, Daemon, code, frame, types, wait_until
+from daemon import FACTIONS, OUTSIDE, PLAIN_PICKET, RING, SQUARE, Daemon, code, frame, types, wait_until
 from web import Web
 
 
@@ -124,3 +124,28 @@ def test_a_million_names_pass_through_in_level_memory(tmp_path):
             levels.append(daemon.memory_mib())
         assert daemon.memory_mib("VmHWM") < 64
         assert max(levels[750:]) < max(levels[250:500]) + 2
+
+
+def test_relations_filter_the_events_that_have_one(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        game = daemon.connect()
+        game.report(["foe", "red", *RING], ["own", "blue", *RING])
+        assert [e["entity"] for e in game.history(relations=["friendly"], types=["enter"])] == ["own"]
+        assert types(game.history(relations=["enemy"])) == ["online", "enter", "alarm"]
+        assert "friendly, neutral and enemy" in game.call("events", after=0, relations=["foe"])["error"]["message"]
+
+
+@pytest.mark.parametrize("how, shows", [({"time": 60}, True), ({"time": 11}, False),
+                                        ({"time": 60, "teleported": ["p"]}, False)])
+@pytest.mark.parametrize("max_speed", [{"max_speed": 350}, {}])
+def test_an_owner_is_not_told_where_a_jump_went(tmp_path, max_speed, how, shows):
+    tokens = [{"name": "game", "secret": "g" * 20, "can": ["send", "watch"]},
+              {"name": "blue", "secret": "b" * 20, "can": ["watch"], "owners": ["blue"]}]
+    with Daemon(tmp_path, {"factions": FACTIONS, "zones": [SQUARE], **max_speed}, {"tokens": tokens}) as daemon:
+        game, owner = daemon.connect("g" * 20), daemon.subscribe("b" * 20, types=["exit"])
+        game.report(["p", "red", 90, 0, 50], time=9)
+        game.report(["p", "red", 10, 0, 50], time=10)
+        game.report(["p", "red", 7777, 0, 50], **how)
+        [pushed] = owner.take(1)
+        assert ("pos" in pushed, "distance" in pushed) == (shows, shows)
+        assert owner.history(types=["exit"]) == [pushed] and game.history(types=["exit"])[0]["pos"][0] == 7777

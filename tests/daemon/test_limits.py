@@ -90,7 +90,7 @@ def test_length_of_names(daemon, name, fits):
     client = daemon.connect()
     reply = client.report([name, "red", 0, 0], ["f", name, 0, 0], ["k", "red", 0, 0, {"kind": name}],
                           ["l", "red", 0, 0, {"label": name}], world="names")
-    assert rejected(reply) == ([] if fits else [0, 1, 2, 3])
+    assert rejected(reply) == ([] if fits else [0, 1, 2])  # the label is cut instead
     for op, fields in [("positions", {"world": name}), ("positions", {"run": name}), ("state", {"zones": [name]}),
                        ("locate", {"pos": [0, 0], "faction": name}),
                        ("relation.set", {"owner": name, "faction": name, "relation": "enemy"})]:
@@ -172,9 +172,9 @@ def test_a_batch_against_thousands_of_overlapping_zones(tmp_path):
         client = daemon.connect()
         reply = client.report(*([id, "green", *INSIDE] for id in range(100_000)))
         assert 0 < reply["accepted"] <= 25 and "limit" in reply["rejected"][0]["error"]
-        # Close to every zone, and in none.
-        reply = client.report(*([id, "green", -36, -36] for id in range(100_000)), world="near")
-        assert reply["accepted"] >= 2000
+        # Close to every zone, and in none: ten million tests, and within every limit.
+        reply = client.report(*([id, "green", -36, -36] for id in range(2500)), world="near")
+        assert reply["accepted"] == 2500
         assert daemon.memory_mib("VmHWM") < 200
 
 

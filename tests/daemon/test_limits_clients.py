@@ -2,6 +2,7 @@
 
 import resource
 import select
+import signal
 import struct
 from contextlib import suppress
 
@@ -88,11 +89,19 @@ def test_clients_that_never_read_are_not_heard(tmp_path, token):
 
 def test_full_buffers_refuse_a_large_frame_until_those_who_sit_on_them_give_way(tmp_path):
     with Daemon(tmp_path, settings={"limits": {"buffered_megabytes": 4}}) as daemon:
-        large, hog, game = frame({"op": "ping", "padding": bytes(3 << 20)}), daemon.connect(), daemon.connect()
+        large, game = frame({"op": "ping", "padding": bytes(3 << 20)}), daemon.connect()
+
+        def hog_that_is_in_the_way():
+            """One that has sat for a second already gives way at once, so it may take another."""
+            hog = daemon.connect()
+            hog.socket.sendall(large[:-1])
+            if any(code(game.call("ping", padding=bytes(3 << 20))) == "busy" for _ in range(3)):
+                return hog
+            hog.close()
+
         game.ok("ping", padding=bytes((4 << 20) - 100))
         assert code(game.call("ping", padding=bytes(5 << 20))) == "busy"
-        hog.socket.sendall(large[:-1])
-        wait_until(lambda: code(game.call("ping", padding=bytes(3 << 20))) == "busy")
+        hog = wait_until(hog_that_is_in_the_way)
         game.report(["a", "red", *INSIDE])
         wait_until(lambda: game.call("ping", padding=bytes(3 << 20))["ok"])
         assert code(hog.reply()) == "busy"
@@ -118,6 +127,19 @@ def test_a_pipeline_of_slow_requests_takes_turns_with_other_clients(tmp_path):
         hog.socket.sendall(frame({"op": "state", "zones": ["0"]}) * 1000 + frame({"op": "positions", "world": "last"}))
         hog.reply()
         assert game.ok("state", worlds=["last"])["worlds"] == []
+
+
+def test_steps_from_many_connections_wait_for_the_journal(tmp_path):
+    """Each batch is a few KB, and makes 6 MB of events."""
+    stack = {"zones": [{"id": str(id), "circle": {"center": [0, 0], "radius": 9}} for id in range(200)]}
+    with Daemon(tmp_path, stack, {"retain": {"megabytes": 16}}, program=PLAIN_PICKET) as daemon:
+        games = [daemon.connect() for _ in range(30)]
+        daemon.process.send_signal(signal.SIGSTOP)
+        for turn, game in enumerate(games):
+            game.send("positions", world="w", entities=[[id, "a", 50 * (turn % 2), 0] for id in range(200)])
+        daemon.process.send_signal(signal.SIGCONT)
+        assert [game.reply()["accepted"] for game in games] == [200] * 30
+        assert daemon.memory_mib("VmHWM") < 120
 
 
 def test_outlines_do_not_pile_up(tmp_path):

@@ -64,7 +64,7 @@ def test_an_export_served_as_a_file_gives_the_same_zones(daemon):
     edited = client.ok("zones", world="w")
     daemon.write_zones(client.ok("zones.export", world="w")["text"])
     client.ok("reload")
-    assert client.ok("zones", world="fresh") == {**edited, "edited": {}}
+    assert {**client.ok("zones", world="fresh"), "versions": None} == {**edited, "edited": {}, "versions": None}
 
 
 def test_the_revision_follows_only_what_the_token_sees(daemon):
@@ -127,6 +127,6 @@ def test_check_warns_of_an_owner_that_silences_the_zone(tmp_path):
 
         assert warnings("red") == ""
         assert 'only in case from "blue"' in warnings("Blue")
-        assert "never alarms" in warnings("green") and "never alarms" in warnings("")
+        assert "never alarm" in warnings("green") and "never alarm" in warnings("")
         client.ok("relation.set", world="w", owner="green", faction="pirates", relation="enemy")
         assert warnings("green") == ""

@@ -97,7 +97,7 @@ def test_health_fails_while_events_cannot_be_stored(web):
 
 def test_a_batch_that_was_never_stored_is_never_answered(web):
     resource.prlimit(web.daemon.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
-    game = web.socket(b'POST /v1/positions HTTP/1.1\r\nContent-Length: 13\r\n\r\n{"world":"w"}')
+    game = web.socket(b'POST /v1/positions HTTP/1.1\r\nHost: localhost\r\nContent-Length: 13\r\n\r\n{"world":"w"}')
     wait_until(lambda: web.get("/healthz").status == 503)
     web.daemon.process.terminate()
     assert (game.recv(1), web.daemon.process.wait(30)) == (b"", 1)

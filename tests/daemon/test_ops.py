@@ -4,7 +4,7 @@ import math
 import struct
 
 import pytest
-from daemon import FACTIONS, INSIDE, OUTSIDE, RING, SQUARE, ZONES, Daemon, code, types
+from daemon import FACTIONS, INSIDE, OUTSIDE, RING, SQUARE, code, types
 
 DISC = {"id": "B", "owner": "red", "ring": 10, "circle": {"center": [1000, 0], "radius": 20}}
 SHAPES = [SQUARE, DISC,
@@ -12,23 +12,6 @@ SHAPES = [SQUARE, DISC,
           {"id": "D", "ellipse": {"center": [3000, 0], "radii": [30, 10], "angle": 45}, "enabled": False},
           {"id": "E", "ring": 1, "polygon": [[0, 900], [90, 900], [90, 990], [0, 990]],
            "holes": [[[20, 920], [60, 920], [60, 960]]], "height": {"max": 9}, "meta": {"k": "v"}}]
-
-
-@pytest.fixture(scope="module")
-def daemon(tmp_path_factory):
-    served = {"worlds": [{"match": "test_*", "zones": "zones.yaml"}], "offline_after": 3600}
-    with Daemon(tmp_path_factory.mktemp("ops"), {**ZONES, "zones": SHAPES}, served) as running:
-        yield running
-
-
-@pytest.fixture
-def client(daemon):
-    return daemon.connect()
-
-
-@pytest.fixture
-def world(request):
-    return request.node.name[:128]
 
 
 def columns(ids, factions, points, names):
@@ -40,7 +23,7 @@ def columns(ids, factions, points, names):
 def test_hello_and_ping(client):
     hello = client.ok("hello", token="ignored where there are no tokens")
     assert hello.keys() == {"ok", "protocol", "version", "kernel", "journal", "can"}
-    assert (hello["protocol"], hello["can"]) == (1, ["send", "watch", "edit", "admin"])
+    assert (hello["protocol"], hello["can"]) == (1, ["send", "watch", "edit", "manage", "admin"])
     assert hello["kernel"] in ("scalar", "avx2", "avx512", "neon")
     assert client.ok("ping") == {"ok": True}
 
@@ -112,7 +95,9 @@ def test_a_refused_request_changes_nothing(client, world, op, fields, expected):
     before = client.ok("state", worlds=[world])
     reply = client.call(op, **{"world": world, **fields})
     assert code(reply) == expected and reply["error"]["message"]
-    assert client.ok("state", worlds=[world]) == before
+    after = client.ok("state", worlds=[world])
+    refused = after["worlds"][0].pop("refused", {"count": 0})
+    assert after == before and refused["count"] == (op == "positions" and "world" not in fields)
 
 
 def test_state(client, world):
@@ -120,10 +105,11 @@ def test_state(client, world):
     assert client.ok("state", worlds=[world], owners=["blue", "red"]) == {"ok": True, "seq": seq, "worlds": [{
         "world": world, "online": True, "time": 5, "entities": 2, "unknown_factions": ["green"], "near": True,
         "zones": [
-            {"zone": "A", "owner": "blue", "status": "alarm", "episode": seq, "present": [
+            {"zone": "A", "owner": "blue", "status": "alarm", "episode": seq, "intruders": 1, "inside": 0,
+             "counts": {}, "armed": True, "present": [
                 {"entity": "a", "faction": "red", "relation": "enemy", "level": "ring", "label": "Ann",
                  "intruder": True}]},
-            {"zone": "B", "owner": "red", "status": "clear", "present": [
+            {"zone": "B", "owner": "red", "status": "clear", "counts": {"green": 1}, "armed": True, "present": [
                 {"entity": "b", "faction": "green", "relation": "neutral", "level": "inside"}]}]}]}
     narrowed = client.ok("state", worlds=[world], zones=["A"], entities=["b"])["worlds"][0]["zones"]
     assert [(zone["zone"], zone["present"]) for zone in narrowed] == [("A", [])]
@@ -146,10 +132,11 @@ def test_entities_lists_those_in_zones_first(client, world):
 
 
 def test_locate(client, world):
+    plain = {"priority": 0, "armed": True, "meta": {}}
     assert client.ok("locate", world=world, pos=RING, faction="red")["zones"] == [
-        {"zone": "A", "level": "ring", "distance": 20, "relation": "enemy"}]
+        {"zone": "A", "level": "ring", "distance": 20, "relation": "enemy", "owner": "blue", **plain}]
     assert client.ok("locate", world=world, pos=[1000, 0])["zones"] == [
-        {"zone": "B", "level": "inside", "distance": -20, "relation": "neutral"}]
+        {"zone": "B", "level": "inside", "distance": -20, "relation": "neutral", "owner": "red", **plain}]
     assert client.ok("locate", world=world, pos=[5, 10, 905])["zones"] == []
     assert client.ok("state", worlds=[world])["worlds"] == []
 

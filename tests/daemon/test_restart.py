@@ -78,6 +78,30 @@ def test_a_stall_of_the_daemon_is_not_the_games_silence(tmp_path):
         assert game.report(["p", "red", *RING])["seq"] == 3
 
 
+def test_dwell_runs_on_through_a_stall(tmp_path):
+    with Daemon(tmp_path / "a", {**ZONES, "defaults": {"dwell": 1}}) as stalled, \
+            Daemon(tmp_path / "b", settings={"offline_after": 1.1}) as running:
+        game, watcher = stalled.connect(), running.subscribe(types=["offline"])
+        game.report(["p", "red", *RING])
+        stalled.process.send_signal(signal.SIGSTOP)
+        running.connect().report()
+        watcher.take(1)
+        stalled.process.send_signal(signal.SIGCONT)
+        assert types(game.report(["p", "red", *RING], after=2)["events"]) == ["alarm"]
+
+
+def test_time_spent_down_is_remembered(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        marks = []
+        for how in ("stop", "kill"):
+            marks.append(daemon.connect().report(world=how, after=0)["events"][0]["at"])
+            client = restart(daemon, how)
+        stopped, crashed = client.ok("events", after=0, since=0)["down"]
+        assert (stopped["reason"], crashed["reason"]) == ("stopped", "crashed")
+        assert marks[0] <= stopped["from"] <= stopped["to"] <= marks[1] <= crashed["from"] <= crashed["to"]
+        assert client.ok("events", after=0, since=stopped["to"] + 1)["down"] == [crashed]
+
+
 class Load:
     """A game and a subscriber that go on until their connections break."""
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import resource
+import shutil
 import sqlite3
 import subprocess
 
@@ -70,7 +71,7 @@ def lose_all_but_the_log(path):
 
 
 @pytest.mark.parametrize("damage, message", [
-    (by_sql("PRAGMA user_version = 2"), "format 2, from a newer Picket"),
+    (by_sql("PRAGMA user_version = 3"), "format 3, from a newer Picket"),
     (by_sql("PRAGMA application_id = 0"), "not a Picket journal"),
     (by_sql("UPDATE state SET records = substr(records, 1, 9)"), "damaged"),
     (by_sql("DELETE FROM state"), "damaged"),
@@ -79,6 +80,7 @@ def lose_all_but_the_log(path):
     (by_bytes(lambda data: b"Dear diary" * 999), "damaged"),
     (by_bytes(lambda data: data[:len(data) // 2]), "damaged"),
     (by_bytes(lambda data: data[:8192] + b"\xff" * 4096 + data[12288:]), "damaged"),
+    (by_bytes(lambda data: b""), "the file is empty"),
     (lose_all_but_the_log, "damaged"),
 ])
 def test_a_bad_journal_is_refused_and_left_alone(tmp_path, damage, message):
@@ -93,19 +95,24 @@ def test_a_bad_journal_is_refused_and_left_alone(tmp_path, damage, message):
     assert {path: path.read_bytes() for path in before} == before
 
 
-def test_damaged_events_are_a_gap_and_not_garbage(tmp_path):
+@pytest.mark.parametrize("filters", [{}, {"entities": ["last"], "types": ["enter"]}])
+def test_damage_hides_only_the_damaged_events(tmp_path, filters):
     with Daemon(tmp_path) as daemon:
         game = daemon.connect()
-        game.report(["p", "red", *RING])
-        game.report(["p", "red", *OUTSIDE])
+        for entity in ("first", "damaged", "last"):
+            game.report([entity, "civ", *RING])
         daemon.stop()
-        by_sql("UPDATE runs SET events = zeroblob(50) WHERE first_seq = 1")(daemon.data / "journal.db")
-        assert code(daemon.start().subscribe(after=0).reply()) == "lagging"
+        by_sql("UPDATE runs SET events = zeroblob(50) WHERE first_seq = 3")(daemon.data / "journal.db")
+        watcher = daemon.start().connect()
+        assert "gap" not in watcher.ok("subscribe", after=0, **filters)
+        push = watcher.read()
+        assert ([e["seq"] for e in push["events"]], push["next"]) == ([] if filters else [1, 2], 2)
+        assert code(watcher.reply()) == "lagging"
         watcher = daemon.connect()
-        assert watcher.ok("subscribe", after=0)["gap"] and types(watcher.take(2)) == ["exit", "clear"]
-        page = watcher.ok("events", after=0)
-        assert page["gap"] and types(page["events"]) == ["exit", "clear"]
-        assert "events 1 to 3 cannot be read" in daemon.log
+        assert watcher.ok("subscribe", after=2, **filters)["gap"] and watcher.take(1)[0]["entity"] == "last"
+        assert "gap" not in watcher.ok("events", after=0) and watcher.ok("events", after=2)["gap"]
+        assert [event["seq"] for event in watcher.history()] == [1, 2, 4]
+        assert "events 3 to 3 cannot be read" in daemon.log
 
 
 def test_a_backup_restores_under_a_new_journal_name(tmp_path):
@@ -122,3 +129,21 @@ def test_a_backup_restores_under_a_new_journal_name(tmp_path):
         client = restored.connect()
         assert (client.ok("state"), client.history()) == (state, events)
         assert client.ok("events", after=1, journal=name)["gap"]
+
+
+def test_each_restore_is_a_new_history_and_a_restart_is_not(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        names = [daemon.connect().ok("hello")["journal"]]
+        daemon.connect().report()
+        assert run([PICKET, "backup", "--data", daemon.data, tmp_path / "copy.db"]).returncode == 0
+        for _ in range(2):
+            daemon.kill()
+            shutil.rmtree(daemon.data)
+            daemon.data.mkdir()
+            shutil.copy(tmp_path / "copy.db", daemon.data / "journal.db")
+            names.append(daemon.start().connect().ok("hello")["journal"])
+            daemon.connect().report()
+        daemon.kill()
+        client = daemon.start().connect()
+        assert len(set(names)) == 3 and client.ok("hello")["journal"] == names[-1]
+        assert client.ok("events", after=0, since=0)["down"][0]["reason"] == "restored"

@@ -48,6 +48,14 @@ def test_requests_and_events_larger_than_any_buffer(daemon, authority, version):
     assert client.is_closed()
 
 
+def test_a_reply_sent_in_pieces_is_whole_before_the_connection_ends(daemon, authority):
+    client = connect(daemon, authority.context())
+    client.report(*([id, "green", *INSIDE, {"label": "x" * 100}] for id in range(8000)), world="pieces")
+    client.socket.sendall(frame({"op": "events", "after": 0, "world": "pieces", "limit": 9000}) + b"\x7f\xff\xff\xff")
+    assert len(client.reply()["events"]) == 8001
+    assert code(client.reply()) == "too_large" and client.is_closed()
+
+
 def test_records_cut_anywhere_and_an_orderly_end(daemon, authority):
     incoming, outgoing, pacer = ssl.MemoryBIO(), ssl.MemoryBIO(), connect(daemon, authority.context())
     session = authority.context().wrap_bio(incoming, outgoing, server_hostname="localhost")

@@ -1,102 +1,17 @@
 """Webhooks, against endpoints that the tests run on loopback."""
 
-import contextlib
 import hashlib
 import hmac
 import json
 import re
 import subprocess
-import threading
 import time
 import urllib.request
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
-import pytest
-from daemon import INSIDE, OUTSIDE, PICKET, RING, ZONES, Daemon, types, wait_until
+from daemon import INSIDE, OUTSIDE, PICKET, RING, SQUARE, ZONES, Daemon, types, wait_until
+from endpoints import ENDLESS, HANG_UP, SECRET_PATH, SILENCE, endpoint_fixture, raid  # noqa: F401
 
-SECRET_PATH = "/api/s3cret"
-DEFAULT_TYPES = ["alarm", "breach", "clear", "offline"]
-SILENCE, HANG_UP, ENDLESS = "silence", "hang up", "endless"
-
-
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-
-    def do_POST(self):
-        endpoint = self.server
-        raw = self.rfile.read(int(self.headers["Content-Length"]))
-        answer = endpoint.script.pop(0) if endpoint.script else endpoint.usual
-        status, headers, body = answer if isinstance(answer, tuple) else (answer, {}, "")
-        endpoint.posts.append(SimpleNamespace(path=self.path, headers=self.headers, raw=raw, body=json.loads(raw),
-                                              status=status, time=time.monotonic()))
-        self.close_connection = status in (SILENCE, HANG_UP, ENDLESS)
-        if status == SILENCE:
-            self.rfile.read(1)
-        elif status == ENDLESS:
-            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-            for _ in range(1000):
-                self.wfile.write(b"x" * 65536)
-            endpoint.was_read_to_the_end = True
-        elif status != HANG_UP:
-            self.send_response(status)
-            for name, value in {**headers, "Content-Length": len(body)}.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body.encode())
-
-    def handle(self):
-        with contextlib.suppress(ConnectionError):
-            super().handle()
-
-    def log_message(self, *_):
-        pass
-
-
-class Endpoint(ThreadingHTTPServer):
-    """Gives each answer of `script` in turn, then `usual`: a status, or (status, headers, body)."""
-
-    def __init__(self, *script, usual=200):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.script, self.usual, self.posts, self.was_read_to_the_end = list(script), usual, [], False
-        self.url = f"http://127.0.0.1:{self.server_port}{SECRET_PATH}"
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-
-    @property
-    def accepted(self):
-        return [post.body for post in self.posts if post.status in (200, ENDLESS)]
-
-    @property
-    def events(self):
-        return [event for body in self.accepted for event in body["events"]]
-
-    @property
-    def lines(self):
-        return [line for body in self.accepted for line in body["content"].split("\n")]
-
-    def wait_for_posts(self, count):
-        wait_until(lambda: len(self.posts) >= count)
-
-
-@pytest.fixture
-def endpoint(monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
-    made = []
-
-    def make(*script, **options):
-        made.append(Endpoint(*script, **options))
-        return made[-1]
-
-    yield make
-    for server in made:
-        server.shutdown()
-        server.server_close()
-
-
-def raid(client, entity="e"):
-    """Gives an alarm and a clear."""
-    client.report([entity, "red", *RING])
-    client.report(gone=[entity])
+DEFAULT_TYPES = ["alarm", "breach", "escalate", "clear", "offline"]
 
 
 def metric(daemon, name, webhook="webhook-1"):
@@ -188,6 +103,7 @@ def test_discord_gets_bursts_in_groups_at_its_own_pace(tmp_path, endpoint):
     assert server.posts[1].time - server.posts[0].time >= 0.7 and server.posts[2].time - server.posts[1].time >= 0.8
     for post in server.posts:
         assert post.path == SECRET_PATH + "?thread_id=7&wait=true"
+        assert re.fullmatch(r"DiscordBot \(https://\S+, [\d.]+\)", post.headers["User-Agent"])
         assert post.body["allowed_mentions"] == {"parse": []}
         assert len(post.body["content"]) <= 2000 and "@everyone" not in post.body["content"]
 
@@ -203,6 +119,83 @@ def test_discord_refusing_a_name_or_the_url_loses_nothing(tmp_path, endpoint):
         wait_until_delivered(daemon)
     assert "rude" in server.posts[0].body["content"]
     assert len(server.lines) == 1 and "someone" in server.lines[0]
+
+
+def test_a_line_that_discord_blocks_is_logged_and_passed(tmp_path, endpoint):
+    blocked = (400, {}, '{"code": 200000, "message": "Message was blocked by automatic moderation"}')
+    server = endpoint(usual=lambda body: blocked if "Rude" in body else 200)
+    hook = {"url": server.url, "format": "discord", "types": ["alarm"]}
+    zones = {**ZONES, "zones": [{**SQUARE, "name": "Rude"}, {**SQUARE, "id": "B"}]}
+    with Daemon(tmp_path, zones, {"webhooks": [hook]}) as daemon:
+        daemon.connect().report(["e", "red", *RING])
+        wait_until(lambda: len(server.lines) == 2)
+        assert "HTTP 400, code 200000: Message was blocked by automatic moderation" in daemon.log
+    assert "**Alarm** at a zone whose name Discord refuses" in server.lines[0] and "**B** (blue): e" in server.lines[1]
+
+
+def test_only_owners_in_a_world_hear_of_its_loss_and_return_across_a_restart(tmp_path, endpoint):
+    server, bot = endpoint(), endpoint()
+    hooks = [{"name": owner, "url": f"{server.origin}/{owner}", "format": "discord", "owners": [owner]}
+             for owner in ("blue", "red", "green")]
+    hooks += [{"name": "all", "url": f"{server.origin}/all", "format": "discord"}, {"name": "bot", "url": bot.url}]
+    names = [hook["name"] for hook in hooks]
+    with Daemon(tmp_path, settings={"webhooks": hooks, "offline_after": 0.5}) as daemon:
+        client = daemon.connect()
+        client.ok("zone.set", world="w", zone={**SQUARE, "id": "camp", "owner": "green"}, transient=True)
+        client.report(run="first")
+        wait_until(lambda: client.history(types=["offline"]))
+        wait_until_delivered(daemon, *names)
+        daemon.stop()
+        daemon.settings["offline_after"] = 600
+        daemon.start().connect().report(run="second")
+        wait_until_delivered(daemon, *names)
+    for path in "/blue", "/green", "/all":
+        assert server.heads_at(path) == ["Contact lost", "Contact is back"]
+    assert server.heads_at("/red") == [] and types(bot.events) == ["offline"]
+    assert {post.path.partition("?")[0] for post in server.posts if not post.body["flags"] & 1 << 12} == {"/all"}
+
+
+def test_an_owners_webhook_is_told_nothing_beyond_its_zones(tmp_path, endpoint):
+    server = endpoint()
+    hook = {"url": server.url, "owners": ["blue"], "types": ["exit", "config"], "relations": ["enemy"]}
+    with Daemon(tmp_path, settings={"webhooks": [hook]}) as daemon:
+        client = daemon.connect()
+        client.report(["e", "red", *INSIDE], ["friend", "blue", *INSIDE])
+        client.report(["e", "red", 7777, 0, 7777], ["friend", "blue", *OUTSIDE], teleported=["e"])
+        client.ok("zone.set", world="w", zone={**SQUARE, "id": "secret", "owner": "red"})
+        wait_until_delivered(daemon)
+    [event] = server.events
+    assert (event["type"], event["entity"]) == ("exit", "e") and not {"pos", "distance"} & set(event)
+
+
+def test_waiting_events_follow_a_new_url_and_a_restore_or_are_named_in_the_log(tmp_path, endpoint):
+    dead, moved = endpoint(usual=500), endpoint(usual=500)
+    with Daemon(tmp_path, settings={"webhooks": [{"url": dead.url}, {"url": dead.url + "2", "zones": "A"}]}) as daemon:
+        client = daemon.connect()
+        raid(client)
+        reload(daemon, client, {"url": moved.url})
+        assert "its waiting events are dropped: `picket watch --after 2`" in daemon.log
+        daemon.stop()
+        subprocess.run([PICKET, "backup", "--data", daemon.data, tmp_path / "copy"], check=True, capture_output=True)
+        for file in daemon.data.glob("journal.db*"):
+            file.unlink()
+        (tmp_path / "copy").rename(daemon.data / "journal.db")
+        moved.usual = 200
+        wait_until_delivered(daemon.start())
+    assert types(moved.events) == ["alarm", "clear"]
+
+
+def test_a_webhook_that_falls_far_behind_misses_and_repeats_nothing(tmp_path, endpoint):
+    server = endpoint(usual=500)
+    with Daemon(tmp_path, settings={"webhooks": [{"url": server.url, "types": ["enter"]}]}) as daemon:
+        client = daemon.connect()
+        for step in range(12):
+            client.report(*([i, "blue", *(OUTSIDE if step % 2 else RING)] for i in range(500)))
+            server.usual = 200 if step > 6 else 500
+        wait_until_delivered(daemon)
+        raid(client)
+        wait_until_delivered(daemon)
+        assert server.events == client.history(types=["enter"])
 
 
 def test_reloads_neither_skip_nor_replay(tmp_path, endpoint):

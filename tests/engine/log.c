@@ -1,6 +1,6 @@
 #include "tests/engine/log.h"
 
-#include "lib/formats/json.h"
+#include "lib/codec/json.h"
 
 static void copy(char *to, size_t room, struct text text)
 {
@@ -15,11 +15,14 @@ static void note_detail(struct entry *entry, const struct event *event)
     struct buffer detail = {0};
     if (event->change) {
         json_append(&detail, event->change);
-    } else if (entry_is_alarm(entry)) {
+    } else if (event->zone && !entry_is_presence(entry)) {
         if (event->zone->name)
             buffer_format(&detail, "\"%s\"", event->zone->name);
         for (size_t i = 0; i < event->zone->meta_count; i++)
             buffer_format(&detail, "(%s=%s)", event->zone->meta[i].key, event->zone->meta[i].value);
+        for (size_t i = 0; i < event->counts_size; i++)
+            buffer_format(&detail, "[%.*s:%zu]", TEXT_ARGS(event->counts[i].faction),
+                          event->counts[i].count);
     }
     copy(entry->detail, sizeof entry->detail, buffer_text(&detail));
     buffer_free(&detail);
@@ -41,6 +44,12 @@ void log_add(struct log *log, const struct event *event)
         .distance = event->distance,
         .pos_count = event->pos_count,
         .intruders = event->intruders,
+        .inside = event->inside,
+        .bearing = event->bearing,
+        .eta = event->eta,
+        .control = event->control,
+        .has_vanished = event->has_vanished,
+        .has_no_path = event->has_no_path,
     };
     for (size_t i = 0; i < event->pos_count; i++)
         entry->pos[i] = event->pos[i];
@@ -56,7 +65,7 @@ void log_add(struct log *log, const struct event *event)
 
 void entry_describe(const struct entry *entry, struct buffer *out)
 {
-    buffer_format(out, "%g %s", entry->time, event_type_name(entry->type));
+    buffer_format(out, "%g %s", entry->time + 0.0, event_type_name(entry->type));
     if (*entry->zone)
         buffer_format(out, " %s/%s", entry->zone, entry->owner);
     if (*entry->entity)
@@ -66,8 +75,44 @@ void entry_describe(const struct entry *entry, struct buffer *out)
                       relation_name(entry->relation));
     if (entry->intruders)
         buffer_format(out, " x%zu", entry->intruders);
+    if (entry->type == EVENT_INBOUND)
+        buffer_format(out, " from %.0f in %.1f", entry->bearing, entry->eta);
+    if (entry->type == EVENT_CONTROL)
+        buffer_format(out, " %s%s%s", control_name(entry->control), *entry->faction ? " " : "",
+                      entry->faction);
+    if (entry->has_vanished)
+        buffer_format(out, " vanished");
     if (entry->reason)
         buffer_format(out, " %s", reason_name(entry->reason));
     if (*entry->detail)
         buffer_format(out, " %s", entry->detail);
+}
+
+/* Adding 0 takes the sign off a zero, as JSON does. */
+static void describe_whole(const struct log *log, size_t i, struct buffer *out)
+{
+    if (i >= log->list.count)
+        return;
+    const struct entry *e = &log->list.items[i];
+    entry_describe(e, out);
+    buffer_format(out, " %s %s %s %a at %a %a %a, %a %a %a %zu %d", e->faction, e->kind, e->label,
+                  e->time + 0.0, e->pos[0] + 0.0, e->pos[1] + 0.0, e->pos[2] + 0.0, e->distance,
+                  e->bearing, e->eta, e->inside, e->has_no_path);
+}
+
+bool log_equal(const struct log *a, const struct log *b, struct buffer *difference)
+{
+    struct buffer first = {0}, second = {0};
+    bool is_equal = true;
+    for (size_t i = 0; is_equal && (i < a->list.count || i < b->list.count); i++) {
+        first.size = second.size = 0;
+        describe_whole(a, i, &first);
+        describe_whole(b, i, &second);
+        is_equal = text_equal(buffer_text(&first), buffer_text(&second));
+    }
+    if (!is_equal)
+        buffer_format(difference, "\n%s\n%s", buffer_string(&first), buffer_string(&second));
+    buffer_free(&first);
+    buffer_free(&second);
+    return is_equal;
 }

@@ -14,11 +14,14 @@ struct entry {
     enum relation relation;
     enum reason reason;
     double time, distance, pos[3];
-    size_t pos_count, intruders;
+    double bearing, eta;
+    size_t pos_count, intruders, inside;
+    enum control control;
+    bool has_vanished, has_no_path;
     char world[LOG_NAME_BYTES], zone[LOG_NAME_BYTES], owner[LOG_NAME_BYTES];
     char entity[LOG_NAME_BYTES], faction[LOG_NAME_BYTES], kind[LOG_NAME_BYTES],
         label[LOG_NAME_BYTES];
-    char detail[96]; /* an alarm's name and meta, or what a `config` event changed */
+    char detail[96]; /* a zone's name and meta, and its counts; or what a `config` event changed */
 };
 
 /* Empty when zeroed. Release with free(log.list.items). */
@@ -35,8 +38,13 @@ static inline bool entry_is_presence(const struct entry *entry)
 
 static inline bool entry_is_alarm(const struct entry *entry)
 {
-    return entry->type >= EVENT_ALARM && entry->type <= EVENT_CLEAR;
+    return (entry->type >= EVENT_ALARM && entry->type <= EVENT_CLEAR) ||
+           entry->type == EVENT_ESCALATE;
 }
+
+/* Whether both logs have the same events in the same order, but for `seq` and `episode`. If not,
+ * appends the first that differ. */
+bool log_equal(const struct log *a, const struct log *b, struct buffer *difference);
 
 /* Appends a short line, such as `5 enter base/blue a outside>ring enemy moved`. */
 void entry_describe(const struct entry *entry, struct buffer *out);

@@ -1,16 +1,14 @@
 #include "tests/engine/reference.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#define EACH_WALKER(name, r)                                                                       \
-    for (struct walker * (name) = (r)->walkers; (name) < (r)->walkers + SCENE_ENTITIES; (name)++)
+enum { ALL_ZONES = (1 << SPEC_ZONES) - 1 };
 
-struct reference *reference_new(const struct plan *file, double now)
+struct reference *reference_new(const struct spec *file, double now)
 {
     struct reference *r = memory_new(1, sizeof *r);
-    r->file = r->plan = *file;
+    r->file = r->spec = *file;
     r->now = now;
     return r;
 }
@@ -21,275 +19,132 @@ void reference_free(struct reference *reference)
     free(reference);
 }
 
-static struct point ground(const struct reference *r, const struct row *row)
-{
-    return (struct point){row->pos[0], row->pos[row->has_height && r->plan.up == UP_Y ? 2 : 1]};
-}
-
-static double height(const struct reference *r, const struct row *row)
-{
-    return row->pos[r->plan.up == UP_Y ? 1 : 2];
-}
-
-static double distance(const struct reference *r, const struct walker *walker, size_t z)
-{
-    return figure_distance(r->plan.zones[z].figure, ground(r, &walker->row));
-}
-
-static bool is_active(const struct plan_zone *zone)
-{
-    return zone->figure && !zone->parts[PART_DISABLED];
-}
-
 static void tell_world(struct reference *r, enum event_type type)
 {
     log_add(&r->log, &(struct event){.type = type, .world = "w", .time = r->time});
 }
 
-static void tell(struct reference *r, size_t z, const struct walker *walker, struct event event)
+static bool is_armed(const struct reference *r, size_t z)
 {
-    const double *parts = r->plan.zones[z].parts;
-    char id[] = {'z', (char)('0' + z), 0};
-    char name[] = {'n', (char)('0' + (int)parts[PART_NAME]), 0}, value[] = {'v', name[1], 0};
-    event.zone = &(struct zone){
-        .id = id,
-        .owner = parts[PART_OWNER] ? plan_factions[(int)parts[PART_OWNER] - 1] : NULL,
-        .name = parts[PART_NAME] < 0 ? NULL : name,
-        .meta = &(struct meta_pair){"key", value},
-        .meta_count = parts[PART_NAME] >= 0,
-    };
-    event.world = "w";
-    event.time = r->time;
-    if (walker) {
-        event.entity = text_of(walker->id);
-        event.faction = text_of(walker->row.faction);
-        event.kind = text_of(walker->row.kind);
-        event.label = text_of(walker->row.label);
-        event.pos = walker->row.pos;
-        event.pos_count = walker->row.has_height ? 3 : 2;
-        event.distance = distance(r, walker, z);
+    int minute = (int)floor((r->has_date ? r->date : r->now) / 60) % (24 * 60);
+    switch ((int)r->spec.zones[z].parts[PART_ARMED]) {
+    case SPEC_EVEN_MINUTES:
+        return minute < SPEC_SCHEDULE_MINUTES && minute % 2 == 0;
+    case SPEC_LATE_MINUTES:
+        return minute < SPEC_SCHEDULE_MINUTES && minute >= r->spec.late_minute;
+    default:
+        return r->spec.zones[z].parts[PART_ARMED] == SPEC_ARMED;
     }
-    log_add(&r->log, &event);
 }
 
-static void set_level(struct reference *r, struct walker *walker, size_t z, enum level to,
-                      enum reason reason)
+/* Returns whether that changes a zone where someone is present or an alarm is open. */
+static bool read_schedules(struct reference *r)
 {
-    struct stay *stay = &walker->stays[z];
-    enum event_type type = to > stay->level   ? EVENT_ENTER
-                           : to < stay->level ? EVENT_EXIT
-                                              : EVENT_CHANGE;
-    tell(r, z, walker,
-         (struct event){.type = type,
-                        .from = stay->level,
-                        .to = to,
-                        .relation = stay->relation,
-                        .reason = reason});
-    stay->level = to;
-}
-
-static enum relation relation_of(const struct reference *r, const struct walker *walker, size_t z)
-{
-    const struct plan *plan = &r->plan;
-    int owner = (int)plan->zones[z].parts[PART_OWNER] - 1, faction = -1;
-    for (int i = 0; i < PLAN_FACTIONS; i++)
-        if (strcmp(plan_factions[i], walker->row.faction) == 0)
-            faction = i;
-    if (plan->zones[z].parts[PART_GUEST] == (double)(walker - r->walkers + 1))
-        return RELATION_FRIENDLY;
-    if (owner >= 0 && faction >= 0 && plan->lists[owner][faction])
-        return plan->lists[owner][faction];
-    if (owner >= 0 && owner == faction)
-        return RELATION_FRIENDLY;
-    if (faction >= 0 && plan->lists[PLAN_ANY][faction])
-        return plan->lists[PLAN_ANY][faction];
-    if (owner >= 0 && plan->others[owner])
-        return plan->others[owner];
-    return plan->others[PLAN_ANY] ? plan->others[PLAN_ANY] : RELATION_NEUTRAL;
-}
-
-static enum level level_of(const struct reference *r, const struct walker *walker, size_t z)
-{
-    const struct plan_zone *zone = &r->plan.zones[z];
-    enum level was = walker->stays[z].level;
-    double ring = zone->parts[PART_RING], margin = zone->parts[PART_MARGIN];
-    double wider = was == LEVEL_OUTSIDE ? 0 : margin, h = height(r, &walker->row);
-    if (walker->row.has_height && (h < zone->min - wider || h > zone->max + wider))
-        return LEVEL_OUTSIDE;
-    double d = distance(r, walker, z);
-    if (d <= 0 || (was == LEVEL_INSIDE && d <= margin))
-        return LEVEL_INSIDE;
-    if (ring > 0 && (d <= ring || (was != LEVEL_OUTSIDE && d <= ring + margin)))
-        return LEVEL_RING;
-    return LEVEL_OUTSIDE;
-}
-
-static enum level peak_of(const struct reference *r, const struct row *from, const struct row *to,
-                          size_t z)
-{
-    const struct plan_zone *zone = &r->plan.zones[z];
-    struct point ends[2] = {ground(r, from), ground(r, to)}, a = ends[0], b = ends[1];
-    double heights[2] = {height(r, from), height(r, to)};
-    if (from->has_height && to->has_height) {
-        if (fmax(heights[0], heights[1]) < zone->min || fmin(heights[0], heights[1]) > zone->max)
-            return LEVEL_OUTSIDE;
-        for (size_t i = 0; i < 2; i++) {
-            double allowed = fmin(fmax(heights[i], zone->min), zone->max);
-            if (allowed == heights[i])
-                continue;
-            double share = (allowed - heights[0]) / (heights[1] - heights[0]);
-            ends[i] = (struct point){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)};
-        }
+    bool matters = false;
+    for (size_t z = 0; z < SPEC_ZONES; z++) {
+        if (r->zones[z].is_armed == is_armed(r, z))
+            continue;
+        r->zones[z].is_armed ^= true;
+        matters |= r->zones[z].is_open;
+        EACH_ENTITY(entity, r)
+        matters |= entity->in[z].level != LEVEL_OUTSIDE;
     }
-    double d = figure_approach(zone->figure, ends[0], ends[1]);
-    return d <= 0 ? LEVEL_INSIDE : d <= zone->parts[PART_RING] ? LEVEL_RING : LEVEL_OUTSIDE;
+    return matters;
 }
 
-static bool has_dwelt(const struct reference *r, const struct stay *stay, size_t z)
+static void forget_steps(struct reference *r)
 {
-    return stay->is_hostile && r->time - stay->since >= r->plan.zones[z].parts[PART_DWELL];
-}
-
-/* `from` is where its path starts, if it has one. */
-static void judge(struct reference *r, struct walker *walker, size_t z, const struct row *from,
-                  bool new_faction, enum reason reason)
-{
-    const struct plan_zone *zone = &r->plan.zones[z];
-    struct stay *stay = &walker->stays[z];
-    enum level level = level_of(r, walker, z);
-    enum level peak = from ? peak_of(r, from, &walker->row, z) : LEVEL_OUTSIDE;
-    enum relation before = stay->relation;
-    stay->relation = relation_of(r, walker, z);
-    bool is_foe = stay->relation == RELATION_ENEMY &&
-                  (!zone->parts[PART_KIND] || strcmp(walker->row.kind, "heli") == 0);
-    if (peak > level && peak > stay->level) {
-        set_level(r, walker, z, peak, REASON_CROSSED);
-        set_level(r, walker, z, level, REASON_CROSSED);
-        if (is_foe && (zone->parts[PART_DWELL] == 0 || has_dwelt(r, stay, z)))
-            stay->crossed = peak;
-    } else if (level != stay->level) {
-        set_level(r, walker, z, level, reason);
-    } else if (level != LEVEL_OUTSIDE && (new_faction || before != stay->relation)) {
-        set_level(r, walker, z, level, reason == REASON_EDIT ? REASON_EDIT : REASON_FACTION);
-    }
-    if (!stay->is_hostile)
-        stay->since = r->time;
-    stay->is_hostile = is_foe && level != LEVEL_OUTSIDE;
-}
-
-static void leave(struct reference *r, struct walker *walker, size_t z, enum reason reason)
-{
-    if (walker->stays[z].level != LEVEL_OUTSIDE)
-        set_level(r, walker, z, LEVEL_OUTSIDE, reason);
-    walker->stays[z] = (struct stay){0};
-}
-
-static void drop(struct reference *r, struct walker *walker, enum reason reason)
-{
-    for (size_t z = 0; z < PLAN_ZONES; z++)
-        leave(r, walker, z, reason);
-    walker->exists = false;
-}
-
-static void clear(struct reference *r, size_t z, enum reason reason)
-{
-    if (r->sirens[z].is_open)
-        tell(r, z, NULL, (struct event){.type = EVENT_CLEAR, .reason = reason});
-    r->sirens[z] = (struct siren){0};
-}
-
-static void sound(struct reference *r, size_t z)
-{
-    struct siren *siren = &r->sirens[z];
-    struct event event = {.distance = INFINITY};
-    const struct walker *named = NULL;
-    enum level deepest = LEVEL_OUTSIDE;
-    bool has_stayer = false, has_crosser = false;
-    EACH_WALKER(walker, r)
+    EACH_ENTITY(entity, r)
     {
-        struct stay *stay = &walker->stays[z];
-        enum level level = stay->crossed           ? stay->crossed
-                           : has_dwelt(r, stay, z) ? stay->level
-                                                   : LEVEL_OUTSIDE;
-        has_stayer |= has_dwelt(r, stay, z);
-        has_crosser |= stay->crossed != LEVEL_OUTSIDE;
-        stay->crossed = LEVEL_OUTSIDE;
-        event.intruders += level != LEVEL_OUTSIDE;
-        if (level == LEVEL_OUTSIDE || level < deepest)
-            continue;
-        double d = distance(r, walker, z);
-        if (level == deepest && fabs(d - event.distance) < 1e-9) {
-            named = NULL;
-        } else if (level > deepest || d < event.distance) {
-            named = walker;
-            deepest = level;
-            event.distance = d;
-        }
+        entity->existed = entity->exists;
+        entity->before = entity->row;
+        entity->has_row = entity->has_path = entity->may_warn = false;
     }
-    event.type = EVENT_ALARM;
-    if (event.intruders && !siren->is_open)
-        tell(r, z, named, event);
-    event.type = EVENT_BREACH;
-    if (deepest == LEVEL_INSIDE && !siren->is_breached)
-        tell(r, z, named, event);
-    siren->is_open |= event.intruders > 0;
-    siren->is_breached |= deepest == LEVEL_INSIDE;
-    if (has_crosser || !siren->is_quiet)
-        siren->quiet_since = r->time;
-    siren->is_quiet = siren->is_open && !has_stayer;
-    if (siren->is_quiet && r->time - siren->quiet_since >= r->plan.zones[z].parts[PART_HOLD])
-        clear(r, z, REASON_QUIET);
 }
 
-static void sound_all(struct reference *r)
+static void drop(struct reference *r, struct ref_entity *entity, enum reason reason)
 {
-    for (size_t z = 0; z < PLAN_ZONES; z++)
-        if (is_active(&r->plan.zones[z]))
-            sound(r, z);
-}
-
-static void end_step(struct reference *r)
-{
-    EACH_WALKER(walker, r)
-    if (walker->exists && r->plan.timeout > 0 && r->time - walker->reported > r->plan.timeout)
-        drop(r, walker, REASON_TIMEOUT);
-    sound_all(r);
-}
-
-static void revise(struct reference *r)
-{
-    struct plan next = overlay_apply(&r->current, &r->file);
-    for (size_t z = 0; z < PLAN_ZONES; z++) {
-        if (is_active(&next.zones[z]) &&
-            next.zones[z].parts[PART_OWNER] == r->plan.zones[z].parts[PART_OWNER])
-            continue;
-        EACH_WALKER(walker, r)
-        leave(r, walker, z, REASON_EDIT);
-        clear(r, z, REASON_EDIT);
-    }
-    r->plan = next;
-    EACH_WALKER(walker, r)
-    for (size_t z = 0; walker->exists && z < PLAN_ZONES; z++)
-        if (is_active(&r->plan.zones[z]))
-            judge(r, walker, z, NULL, false, REASON_EDIT);
-    sound_all(r);
+    for (size_t z = 0; z < SPEC_ZONES; z++)
+        ref_leave(r, entity, z, reason);
+    memset(entity->warned, 0, sizeof entity->warned);
+    entity->exists = entity->existed = false;
 }
 
 static void empty(struct reference *r, enum reason reason)
 {
-    EACH_WALKER(walker, r)
-    drop(r, walker, reason);
-    for (size_t z = 0; z < PLAN_ZONES; z++)
-        clear(r, z, reason);
-    r->has_clock = false;
+    EACH_ENTITY(entity, r)
+    drop(r, entity, reason);
+    for (size_t z = 0; z < SPEC_ZONES; z++)
+        ref_close(r, z, reason);
+    r->has_clock = r->has_date = r->is_restored = false;
     r->time = 0;
 }
 
-static void reset(struct reference *r, struct overlay kept)
+/* Puts the edits in force, and gives every entity its levels. */
+static void apply_edits(struct reference *r)
 {
-    empty(r, REASON_RESET);
-    r->current = r->fresh = kept;
-    revise(r);
+    struct spec next = reference_edits_spec(&r->edits, &r->file);
+    for (size_t z = 0; z < SPEC_ZONES; z++) {
+        int anchor = ref_anchor_of(&next.zones[z]);
+        bool closes = !ref_is_active(&next.zones[z]) ||
+                      next.zones[z].parts[PART_OWNER] != r->spec.zones[z].parts[PART_OWNER];
+        EACH_ENTITY(entity, r)
+        if (closes || (anchor >= 0 && !r->entities[anchor].exists))
+            ref_leave(r, entity, z, REASON_EDIT);
+        if (closes)
+            ref_close(r, z, REASON_EDIT);
+        if (anchor >= 0)
+            r->zones[z].anchor = r->entities[anchor].row;
+    }
+    r->spec = next;
+    read_schedules(r);
+    EACH_ENTITY(entity, r)
+    if (entity->exists)
+        ref_judge(r, entity, ALL_ZONES, REASON_EDIT);
+}
+
+static enum engine_status make_edit(struct reference *r, const struct act *act)
+{
+    struct reference_mission mission = {r->is_online,  r->was_restarted, r->now,
+                                        r->last_batch, r->run,           r->previous_run};
+    return reference_edits_make(&r->edits, &r->file, act, mission);
+}
+
+static void change_owner(struct reference *r, size_t z, const char *faction, unsigned waiting)
+{
+    struct act act = {.type = ACT_SET,
+                      .zone = z,
+                      .given = 1U << PART_OWNER,
+                      .transient =
+                          !spec_captures[(int)r->spec.zones[z].parts[PART_CAPTURE]].lasting,
+                      .batch.run = text_of(r->run)};
+    for (size_t f = 0; f < SPEC_FACTIONS; f++)
+        if (strcmp(spec_factions[f], faction) == 0)
+            act.values.parts[PART_OWNER] = (double)f + 1;
+    make_edit(r, &act);
+    apply_edits(r);
+    for (size_t other = 0; other < SPEC_ZONES; other++)
+        if (ref_is_active(&r->spec.zones[other]) && !(waiting & 1U << other))
+            ref_decide(r, other, false);
+}
+
+static void decide_all(struct reference *r)
+{
+    const char *capturers[SPEC_ZONES] = {0};
+    unsigned captured = 0;
+    for (size_t z = 0; z < SPEC_ZONES; z++)
+        if (ref_is_active(&r->spec.zones[z]) && (capturers[z] = ref_decide(r, z, true)))
+            captured |= 1U << z;
+    forget_steps(r);
+    for (size_t z = 0; z < SPEC_ZONES; z++)
+        if (capturers[z])
+            change_owner(r, z, capturers[z], captured &= ~(1U << z));
+}
+
+static void revise(struct reference *r)
+{
+    apply_edits(r);
+    decide_all(r);
 }
 
 static bool lists(const struct text *ids, size_t count, const char *id)
@@ -300,35 +155,68 @@ static bool lists(const struct text *ids, size_t count, const char *id)
     return false;
 }
 
-static void move(struct reference *r, struct walker *walker, const struct row *row, bool is_listed)
+/* Returns the reason for its events. */
+static enum reason move(struct reference *r, struct ref_entity *entity, const struct row *row,
+                        bool is_listed)
 {
-    struct row from = walker->row;
-    struct point a = ground(r, &from), b = ground(r, row);
+    struct point a = ref_spot(r, &entity->row).at, b = ref_spot(r, row).at;
     double length = sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
-    double speed = r->plan.max_speed;
-    bool is_teleport =
-        is_listed || (speed > 0 && length > speed * fmax(1, r->time - walker->reported));
-    enum reason reason = !walker->exists ? REASON_APPEARED
-                         : is_teleport   ? REASON_TELEPORTED
-                                         : REASON_MOVED;
-    bool new_faction = walker->exists && strcmp(from.faction, row->faction) != 0;
-    walker->exists = true;
-    walker->row = *row;
-    walker->reported = r->time;
-    for (size_t z = 0; z < PLAN_ZONES; z++)
-        if (is_active(&r->plan.zones[z]))
-            judge(r, walker, z, reason == REASON_MOVED && speed > 0 ? &from : NULL, new_faction,
-                  reason);
+    double seconds = r->time - entity->reported, limit = r->spec.max_speed;
+    bool has_last = entity->exists && entity->has_last_step;
+    bool is_too_fast = limit > 0 && length > limit * fmax(1, seconds) && !entity->is_restored;
+    bool keeps_pace =
+        length == 0 ||
+        (has_last && length / fmax(1, seconds) <=
+                         4.000001 * (entity->last_length / fmax(0.1, entity->last_seconds)));
+    enum reason reason = !entity->exists            ? REASON_APPEARED
+                         : is_listed || is_too_fast ? REASON_TELEPORTED
+                                                    : REASON_MOVED;
+    entity->has_row = true;
+    entity->has_path =
+        reason == REASON_MOVED && !entity->is_restored && (limit > 0 || (limit < 0 && keeps_pace));
+    entity->may_warn =
+        entity->has_path && seconds > 0 && (!has_last || seconds >= entity->last_seconds / 2);
+    entity->seconds = entity->last_seconds = seconds;
+    entity->last_length = length;
+    entity->has_last_step = entity->exists && !is_listed;
+    entity->exists = true;
+    entity->is_restored = false;
+    entity->row = *row;
+    entity->reported = r->time;
+    return reason;
 }
 
-static void apply_rows(struct reference *r, const struct batch *batch)
+static bool is_same_place(const struct row *a, const struct row *b)
 {
-    const struct row *last[SCENE_ENTITIES] = {0};
-    bool is_listed[SCENE_ENTITIES] = {0};
-    r->accepted = 0;
-    for (const struct row *row = batch->rows; row < batch->rows + batch->row_count; row++) {
+    return a->pos[0] == b->pos[0] && a->pos[1] == b->pos[1] && a->pos[2] == b->pos[2] &&
+           a->has_height == b->has_height && a->heading == b->heading;
+}
+
+/* Returns the mask of the zones that follow an entity. */
+static unsigned place_zones(struct reference *r, const bool *had_entity, const enum reason *drops)
+{
+    unsigned following = 0;
+    for (size_t z = 0; z < SPEC_ZONES; z++) {
+        int anchor = ref_anchor_of(&r->spec.zones[z]);
+        if (anchor < 0 || !ref_is_active(&r->spec.zones[z]))
+            continue;
+        following |= 1U << z;
+        bool is_placed = r->entities[anchor].exists && !drops[anchor];
+        r->zones[z].lost_anchor = had_entity[anchor] && !is_placed;
+        if (is_placed)
+            r->zones[z].anchor = r->entities[anchor].row;
+    }
+    return following;
+}
+
+static void pick_rows(struct reference *r, const struct batch *batch, const struct row **last,
+                      bool *is_listed)
+{
+    for (size_t i = 0; i < batch->row_count; i++) {
+        const struct row *row = &batch->rows[i];
         uint64_t n = row->id_size ? strtoull(row->id + (row->id[0] == 'p'), NULL, 10) : row->number;
-        snprintf(r->walkers[n - 1].id, sizeof r->walkers->id, "%s%d", n % 5 ? "" : "p", (uint8_t)n);
+        snprintf(r->entities[n - 1].id, sizeof r->entities->id, "%s%d", n % 5 ? "" : "p",
+                 (uint8_t)n);
         is_listed[n - 1] = true;
         if (!row->fault && fabs(row->pos[0]) <= 1e9 && fabs(row->pos[1]) <= 1e9 &&
             !strpbrk(row->faction, "*\xff")) {
@@ -336,32 +224,81 @@ static void apply_rows(struct reference *r, const struct batch *batch)
             r->accepted++;
         }
     }
-    EACH_WALKER(walker, r)
+}
+
+static void apply_batch(struct reference *r, const struct batch *batch, double timeout)
+{
+    const struct row *last[SCENE_ENTITIES] = {0};
+    bool is_listed[SCENE_ENTITIES] = {0}, had_entity[SCENE_ENTITIES];
+    enum reason reasons[SCENE_ENTITIES] = {0}, drops[SCENE_ENTITIES] = {0};
+    pick_rows(r, batch, last, is_listed);
+    EACH_ENTITY(entity, r)
     {
-        ptrdiff_t i = walker - r->walkers;
-        if (lists(batch->gone, batch->gone_count, walker->id) || (batch->full && !is_listed[i]))
-            drop(r, walker, REASON_GONE);
+        ptrdiff_t i = entity - r->entities;
+        had_entity[i] = entity->exists;
+        ref_judge(r, entity, 0, REASON_NONE);
+        if (lists(batch->gone, batch->gone_count, entity->id))
+            drop(r, entity, REASON_GONE);
         if (last[i])
-            move(r, walker, last[i], lists(batch->teleported, batch->teleported_count, walker->id));
+            reasons[i] = move(r, entity, last[i],
+                              lists(batch->teleported, batch->teleported_count, entity->id));
+        else if (batch->full && !is_listed[i])
+            drops[i] = REASON_GONE;
+        else if (timeout > 0 && r->time - entity->reported > timeout)
+            drops[i] = REASON_TIMEOUT;
+    }
+    unsigned following = place_zones(r, had_entity, drops);
+    EACH_ENTITY(entity, r)
+    if (drops[entity - r->entities])
+        drop(r, entity, drops[entity - r->entities]);
+    EACH_ENTITY(entity, r)
+    if (entity->has_row)
+        ref_judge(r, entity, ALL_ZONES, reasons[entity - r->entities]);
+    else if (entity->exists)
+        ref_judge(r, entity, following, REASON_ANCHOR);
+    decide_all(r);
+}
+
+static void restart_timers(struct reference *r)
+{
+    for (size_t z = 0; z < SPEC_ZONES; z++) {
+        r->zones[z].quiet_since = r->zones[z].capture_since = r->time;
+        EACH_ENTITY(entity, r)
+        {
+            entity->reported = r->time;
+            if (!entity->in[z].as_intruder)
+                entity->in[z].since = r->time;
+        }
     }
 }
 
-static enum outcome check_clock(const struct reference *r, const struct batch *batch)
+static enum engine_status check_clock(const struct reference *r, const struct batch *batch)
 {
     if (r->has_clock && r->has_time != batch->has_time)
-        return r->has_time ? OUTCOME_TIME_MISSING : OUTCOME_TIME_UNEXPECTED;
-    return r->has_clock && r->has_time && batch->time < r->time ? OUTCOME_STALE_TIME : OUTCOME_DONE;
+        return r->has_time ? ENGINE_TIME_MISSING : ENGINE_TIME_UNEXPECTED;
+    return r->has_clock && r->has_time && batch->time < r->time ? ENGINE_STALE_TIME : ENGINE_OK;
 }
 
-static enum outcome step(struct reference *r, const struct batch *batch)
+static enum engine_status step(struct reference *r, const struct batch *batch)
 {
     bool other_run = batch->run.size && !text_is(batch->run, r->run);
     if (other_run && r->is_online && text_is(batch->run, r->previous_run))
-        return OUTCOME_STALE_RUN;
-    if (other_run && (*r->run || check_clock(r, batch) != OUTCOME_DONE))
-        reset(r, r->is_online ? r->lasting : r->fresh);
-    if (check_clock(r, batch) != OUTCOME_DONE)
+        return ENGINE_STALE_RUN;
+    bool is_new = other_run && (*r->run || check_clock(r, batch) != ENGINE_OK);
+    if (is_new)
+        empty(r, REASON_RESET);
+    if (check_clock(r, batch) != ENGINE_OK)
         return check_clock(r, batch);
+    struct spec before = r->spec;
+    reference_edits_note_batch(&r->edits, other_run ? batch->run : (struct text){0}, is_new,
+                               r->now);
+    struct spec after = reference_edits_spec(&r->edits, &r->file);
+    if (!scene_same_spec(&before, &after)) {
+        apply_edits(r);
+        for (size_t z = 0; z < SPEC_ZONES; z++)
+            if (ref_is_active(&r->spec.zones[z]))
+                ref_decide(r, z, false);
+    }
     if (other_run) {
         memcpy(r->previous_run, r->run, sizeof r->run);
         snprintf(r->run, sizeof r->run, "%.*s", TEXT_ARGS(batch->run));
@@ -370,67 +307,124 @@ static enum outcome step(struct reference *r, const struct batch *batch)
         r->origin = r->now;
     r->has_clock = true;
     r->has_time = batch->has_time;
-    r->time = batch->has_time ? batch->time : r->now - r->origin;
+    r->time = batch->has_time ? batch->time : fmax(r->time, r->now - r->origin);
+    r->has_date |= batch->has_date;
+    r->date = batch->has_date ? batch->date : r->date;
+    if (r->is_restored && r->has_time)
+        restart_timers(r);
     if (!r->is_online)
         tell_world(r, EVENT_ONLINE);
     r->is_online = true;
+    r->is_restored = r->was_restarted = false;
     r->last_batch = r->now;
-    apply_rows(r, batch);
-    end_step(r);
-    return OUTCOME_DONE;
+    r->accepted = 0;
+    read_schedules(r);
+    apply_batch(r, batch, r->spec.timeout);
+    return ENGINE_OK;
 }
 
 static void tick(struct reference *r)
 {
-    if (r->is_online && r->now - r->last_batch >= RIG_OFFLINE_AFTER) {
+    bool runs_on_now = r->has_clock && !r->has_time;
+    if (r->is_online && r->now - r->last_batch >= HARNESS_OFFLINE_AFTER) {
         tell_world(r, EVENT_OFFLINE);
         empty(r, REASON_OFFLINE);
         r->is_online = false;
-        r->fresh = r->lasting;
-    } else if (r->has_clock && !r->has_time) {
-        end_step(r);
+    } else if (read_schedules(r) || runs_on_now) {
+        apply_batch(r, &(struct batch){0}, runs_on_now ? r->spec.timeout : 0);
     }
 }
 
-static enum outcome edit(struct reference *r, const struct act *act)
-{
-    bool is_known = r->plan.zones[act->zone].figure != NULL;
-    if (act->type == ACT_DELETE && !is_known)
-        return OUTCOME_UNKNOWN_ZONE;
-    if (act->type == ACT_SET && !is_known && !(act->given & 1U << PART_SHAPE))
-        return OUTCOME_INVALID_ZONE;
-    struct overlay seen = r->current;
-    overlay_edit(&r->current, &seen, &r->file, act);
-    overlay_edit(&r->fresh, &seen, &r->file, act);
-    if (!act->transient)
-        overlay_edit(&r->lasting, &seen, &r->file, act);
-    revise(r);
-    return OUTCOME_DONE;
-}
-
-enum outcome reference_perform(struct reference *reference, const struct act *act)
+enum engine_status reference_perform(struct reference *reference, const struct act *act)
 {
     struct reference *r = reference;
     r->now += act->seconds;
     if (r->has_clock && !r->has_time)
-        r->time = r->now - r->origin;
+        r->time = fmax(r->time, r->now - r->origin);
+    forget_steps(r);
+    enum engine_status status = ENGINE_OK;
     switch (act->type) {
     case ACT_BATCH:
         return step(r, &act->batch);
     case ACT_WAIT:
         tick(r);
-        break;
+        return ENGINE_OK;
     case ACT_RESET:
-        if (act->all_edits)
-            r->lasting = (struct overlay){0};
-        reset(r, r->lasting);
+        empty(r, REASON_RESET);
+        reference_edits_reset(&r->edits, act->all_edits);
         break;
     case ACT_RELOAD:
-        r->file = *act->plan;
-        revise(r);
+        reference_edits_reload(&r->edits, &r->file, act->spec);
+        r->file = *act->spec;
         break;
     default:
-        return edit(r, act);
+        status = make_edit(r, act);
     }
-    return OUTCOME_DONE;
+    if (status == ENGINE_OK)
+        revise(r);
+    return status;
+}
+
+static const char *restart_entity(struct reference *r, struct ref_entity *entity,
+                                  const struct world_view *world, bool is_clean)
+{
+    bool is_present = false, is_exact = is_clean;
+    for (size_t z = 0; z < SPEC_ZONES; z++) {
+        int anchor = ref_is_active(&r->spec.zones[z]) ? ref_anchor_of(&r->spec.zones[z]) : -1;
+        is_present |= entity->in[z].level != LEVEL_OUTSIDE;
+        is_exact |= anchor == entity - r->entities;
+        entity->in[z].is_new = entity->warned[z].has_been = false;
+        entity->in[z].since = -INFINITY;
+    }
+    entity->exists &= is_exact || is_present;
+    entity->is_restored = true;
+    entity->has_last_step = false;
+    struct entity_view found = {0};
+    if (query_entity(world, text_of(entity->id), &found) != entity->exists)
+        return entity->exists ? "an entity was lost" : "an entity was kept that is in no zone";
+    if (!entity->exists)
+        return NULL;
+    struct row stored = entity->row;
+    stored.has_height = found.pos_count == 3;
+    stored.heading = (float)found.heading;
+    memcpy(stored.pos, found.pos, sizeof stored.pos);
+    if (is_exact && !is_same_place(&stored, &entity->row))
+        return "a position was lost";
+    entity->row = stored;
+    return NULL;
+}
+
+const char *reference_restart(struct reference *reference, const struct world_view *world,
+                              bool is_clean)
+{
+    struct reference *r = reference;
+    if (world->time > r->time || world->has_own_date != r->has_date ||
+        (r->has_date && floor(world->date / 60) != floor(r->date / 60)))
+        return "the clock or the date is another";
+    r->time = world->time;
+    r->origin = r->now - r->time;
+    r->last_batch = r->now;
+    r->is_restored = r->was_restarted = true;
+    const char *fault = NULL;
+    EACH_ENTITY(entity, r)
+    fault = fault ? fault : restart_entity(r, entity, world, is_clean);
+    for (size_t z = 0; z < SPEC_ZONES && !fault; z++) {
+        r->zones[z].announced = -INFINITY;
+        EACH_ENTITY(entity, r)
+        if (entity->in[z].level && entity->in[z].level != ref_level(r, entity, z))
+            fault = "a stored position does not give the stored level";
+    }
+    restart_timers(r);
+    return fault;
+}
+
+bool reference_is_settled(const struct reference *reference)
+{
+    for (size_t i = 0; i < SCENE_ENTITIES; i++) {
+        const struct ref_entity *entity = &reference->entities[i];
+        for (size_t z = 0; entity->exists && z < SPEC_ZONES; z++)
+            if (entity->in[z].level != ref_level(reference, entity, z))
+                return false;
+    }
+    return true;
 }

@@ -6,6 +6,7 @@
  *   set ZONE-OR-LIST      delete ID             relate [OWNER, FACTION, RELATION]
  *   stop [FILE]           crash [FILE]          limit [ENTITIES, PRESENCES, EVENTS, WORLDS]
  *   world NAME            zones                 transient EDIT
+ *   date UNIX-SECONDS     forget ENTITY
  *   > LINE                is the next line that the command before it must give
  *
  * A command gives its events, then its refusal, problems or rejected rows, and nothing more. After
@@ -13,30 +14,29 @@
 #include <stdlib.h>
 
 #include "lib/base/file.h"
-#include "proto/positions.h"
-#include "tests/engine/rig.h"
+#include "tests/engine/engine_harness.h"
 #include "tests/support/suite.h"
 
 #define STANDARD_HEAD "factions: {blue: {enemies: [red]}, red: {enemies: [blue]}}"
 #define STANDARD_FILE "[{id: base, owner: blue, circle: {center: [0, 0], radius: 10}}]"
 
-static const char *const scripts[] = {"alarms",  "edits",   "layers", "limits",
-                                      "restart", "silence", "time"};
+static const char *const scripts[] = {"alarms", "edits",   "layers",  "limits", "live",
+                                      "paths",  "restart", "silence", "time"};
 
 static const char *const outcomes[] = {
-    [OUTCOME_UNKNOWN_WORLD] = "unknown world",
-    [OUTCOME_UNKNOWN_ZONE] = "unknown zone",
-    [OUTCOME_INVALID_ZONE] = "invalid zone",
-    [OUTCOME_TIME_MISSING] = "time missing",
-    [OUTCOME_TIME_UNEXPECTED] = "time unexpected",
-    [OUTCOME_STALE_TIME] = "stale time",
-    [OUTCOME_STALE_RUN] = "stale run",
-    [OUTCOME_TOO_MANY_WORLDS] = "too many worlds",
-    [OUTCOME_TOO_MANY_EDITS] = "too many edits",
+    [ENGINE_UNKNOWN_WORLD] = "unknown world",
+    [ENGINE_UNKNOWN_ZONE] = "unknown zone",
+    [ENGINE_INVALID_ZONE] = "invalid zone",
+    [ENGINE_TIME_MISSING] = "time missing",
+    [ENGINE_TIME_UNEXPECTED] = "time unexpected",
+    [ENGINE_STALE_TIME] = "stale time",
+    [ENGINE_STALE_RUN] = "stale run",
+    [ENGINE_TOO_MANY_WORLDS] = "too many worlds",
+    [ENGINE_TOO_MANY_EDITS] = "too many edits",
 };
 
 struct player {
-    struct rig *rig;
+    struct harness *harness;
     const char *world;
     struct buffer file, notes, got, want;
 };
@@ -62,75 +62,77 @@ static const char *file_of(struct player *player, const char *text)
 
 static void begin(struct player *player, const char *file)
 {
-    if (player->rig)
-        rig_drain(player->rig);
-    rig_free(player->rig);
-    player->rig = rig_new(file_of(player, file), kernel_find(NULL));
+    if (player->harness)
+        harness_drain(player->harness);
+    harness_free(player->harness);
+    player->harness = harness_new(file_of(player, file), kernel_find(NULL));
     player->world = "w";
 }
 
-static enum outcome send_batch(struct player *player, const char *text)
+static enum engine_status send_batch(struct player *player, const char *text)
 {
-    struct rig *rig = player->rig;
-    struct value request = rig_parse(rig, text);
-    struct batch batch;
-    struct refusal refusal;
-    ck_assert_msg(positions_read(&request, &rig->arena, &batch, &refusal), "%s", refusal.message);
+    struct harness *harness = player->harness;
     struct batch_result result = {0};
-    enum outcome outcome = engine_step(rig->engine, player->world, &batch, rig->now, &result);
+    enum engine_status status = harness_send(harness, player->world, text, &result);
     for (size_t i = 0; i < result.rejected_count; i++)
         buffer_format(&player->notes, "row %u: %s\n", result.rejected[i].index,
                       row_fault_name(result.rejected[i].fault));
-    return outcome;
+    return status;
 }
 
-static enum outcome ask(struct player *player, const char *line)
+static enum engine_status ask(struct player *player, const char *line)
 {
-    struct rig *rig = player->rig;
+    struct harness *harness = player->harness;
     bool transient = takes(&line, "transient");
     if (takes(&line, "send"))
         return send_batch(player, line);
     if (takes(&line, "set"))
-        return rig_set(rig, player->world, line, transient);
+        return harness_set(harness, player->world, line, transient);
+    struct edit_options options = harness_edit_options(harness, transient);
     if (takes(&line, "delete"))
-        return engine_delete_zone(rig->engine, player->world, line, transient, rig->now);
+        return edits_delete_zone(harness->engine, player->world, line, &options);
     if (takes(&line, "reset"))
-        return engine_reset(rig->engine, player->world, takes(&line, "edits"), rig->now);
+        return edits_reset(harness->engine, player->world, takes(&line, "edits"), &options);
     ck_assert_msg(takes(&line, "relate"), "no such command: %s", line);
-    const struct value *words = rig_parse(rig, line).items;
+    const struct value *words = harness_parse(harness, line).items;
     struct relation_edit edit = {value_text(words), value_text(words + 1),
                                  relation_parse(value_text(words + 2))};
-    return engine_set_relation(rig->engine, player->world, edit, transient, rig->now);
+    return edits_set_relations(harness->engine, player->world, &edit, 1, &options);
 }
 
-static void set_limits(struct rig *rig, const char *text)
+static void set_limits(struct harness *harness, const char *text)
 {
-    const struct value *n = rig_parse(rig, text).items;
+    const struct value *n = harness_parse(harness, text).items;
     struct engine_limits limits = {(size_t)n[0].real, (size_t)n[1].real, (size_t)n[2].real,
                                    (size_t)n[3].real};
-    engine_configure(rig->engine, limits, RIG_OFFLINE_AFTER);
+    engine_configure(harness->engine, limits, HARNESS_OFFLINE_AFTER);
 }
 
 static void obey(struct player *player, const char *line)
 {
-    struct rig *rig = player->rig;
+    struct harness *harness = player->harness;
     if (takes(&line, "wait")) {
-        rig->now += strtod(line, NULL);
-        engine_tick(rig->engine, rig->now);
+        harness_wait(harness, strtod(line, NULL));
+        engine_tick(harness->engine, harness->now);
+    } else if (takes(&line, "date")) {
+        harness->date = strtod(line, NULL);
+        harness_wait(harness, 0);
+    } else if (takes(&line, "forget")) {
+        engine_drop_entity(harness->engine, player->world, text_of(line), harness->now);
     } else if (takes(&line, "file")) {
         begin(player, line);
     } else if (takes(&line, "reload")) {
-        rig_reload(rig, file_of(player, line));
+        harness_reload(harness, file_of(player, line));
     } else if (takes(&line, "stop")) {
-        rig_restart(rig, true, file_of(player, line));
+        harness_restart(harness, true, file_of(player, line));
     } else if (takes(&line, "crash")) {
-        rig_restart(rig, false, file_of(player, line));
+        harness_restart(harness, false, file_of(player, line));
     } else if (takes(&line, "limit")) {
-        set_limits(rig, line);
+        set_limits(harness, line);
     } else if (takes(&line, "world")) {
         player->world = line;
     } else if (takes(&line, "zones")) {
-        rig_describe_zones(rig, player->world, &player->notes);
+        harness_describe_zones(harness, player->world, &player->notes);
     } else {
         const char *refusal = outcomes[ask(player, line)];
         if (refusal)
@@ -140,19 +142,19 @@ static void obey(struct player *player, const char *line)
 
 static void collect(struct player *player)
 {
-    struct rig *rig = player->rig;
-    for (size_t i = 0; i < rig->log.list.count; i++) {
-        entry_describe(&rig->log.list.items[i], &player->got);
+    struct harness *harness = player->harness;
+    for (size_t i = 0; i < harness->log.list.count; i++) {
+        entry_describe(&harness->log.list.items[i], &player->got);
         buffer_append_text(&player->got, TEXT("\n"));
     }
     buffer_append_text(&player->got, buffer_text(&player->notes));
-    if (rig->problems.errors)
-        buffer_format(&player->got, "errors: %zu\n", rig->problems.errors);
-    for (size_t i = 0; i < rig->problems.kept.count; i++)
-        if (!rig->problems.kept.items[i].is_error)
-            buffer_format(&player->got, "%s\n", rig->problems.kept.items[i].line);
-    rig->log.list.count = player->notes.size = 0;
-    problems_free(&rig->problems);
+    if (harness->problems.errors)
+        buffer_format(&player->got, "errors: %zu\n", harness->problems.errors);
+    for (size_t i = 0; i < harness->problems.kept.count; i++)
+        if (!harness->problems.kept.items[i].is_error)
+            buffer_format(&player->got, "%s\n", harness->problems.kept.items[i].line);
+    harness->log.list.count = player->notes.size = 0;
+    problems_free(&harness->problems);
 }
 
 /* Compares the last command's lines with the script's. */
@@ -186,7 +188,7 @@ START_TEST(script_plays_as_written)
         command = number;
         if (*line == '=') {
             begin(&player, STANDARD_FILE);
-        } else if (*line && player.rig) {
+        } else if (*line && player.harness) {
             bool is_given = takes(&line, "given");
             obey(&player, line);
             collect(&player);
@@ -194,9 +196,9 @@ START_TEST(script_plays_as_written)
         }
     }
     mismatches += !is_as_written(&player, path, command);
-    ck_assert_ptr_nonnull(player.rig);
+    ck_assert_ptr_nonnull(player.harness);
     ck_assert_msg(mismatches == 0, "%s: %d commands gave other lines", path, mismatches);
-    rig_free(player.rig);
+    harness_free(player.harness);
     struct buffer *buffers[] = {&script, &player.file, &player.notes, &player.got, &player.want};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);

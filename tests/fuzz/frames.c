@@ -1,6 +1,6 @@
 /* The bodies of msgpack frames, one after another. Their lengths are left out, for hardly any
  * mutation would keep those right. */
-#include "proto/rows.h"
+#include "proto/rows_decode.h"
 #include "tests/fuzz/stage.h"
 #include "tests/fuzz/target.h"
 

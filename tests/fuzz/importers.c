@@ -1,7 +1,7 @@
 /* Other tools' zones. Whatever is imported must be a valid zone file, and can be exported. */
 #include "lib/config/zone_write.h"
-#include "lib/formats/exchange/export.h"
-#include "lib/formats/exchange/import.h"
+#include "lib/import/export.h"
+#include "lib/import/import.h"
 #include "tests/fuzz/target.h"
 
 static void require_valid(const struct value *document)

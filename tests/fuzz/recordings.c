@@ -2,7 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "lib/formats/recording.h"
+#include "lib/recording/recording.h"
 #include "tests/fuzz/stage.h"
 #include "tests/fuzz/target.h"
 

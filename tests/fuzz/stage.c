@@ -1,11 +1,13 @@
 #include "tests/fuzz/stage.h"
 
-#include "lib/engine/persist.h"
-#include "lib/engine/restore.h"
-#include "proto/event.h"
-#include "proto/positions.h"
+#include "lib/codec/unpack.h"
+#include "lib/engine/state/state_read.h"
+#include "lib/engine/state/state_write.h"
+#include "proto/edit_request.h"
+#include "proto/event_encode.h"
+#include "proto/positions_decode.h"
 #include "proto/request.h"
-#include "proto/unpack.h"
+#include "proto/request_keys.h"
 #include "tests/fuzz/target.h"
 
 enum { OFFLINE_AFTER = 8 };
@@ -68,11 +70,11 @@ static void start_engine(struct stage *stage)
                                                         .zones_for = zones_for,
                                                         .on_event = on_event,
                                                         .context = stage});
-    REQUIRE(restore_engine(stage->engine, buffer_text(&stage->stored), stage->seq, stage->now),
+    REQUIRE(state_read_engine(stage->engine, buffer_text(&stage->stored), stage->seq, stage->now),
             "the stored state cannot be restored");
     stage->stored.size = 0;
-    persist_snapshot(stage->engine, false, &stage->stored);
-    persist_into(stage->engine, &stage->stored);
+    state_write_snapshot(stage->engine, false, &stage->stored);
+    state_write_into(stage->engine, &stage->stored);
 }
 
 static void restart(struct stage *stage)
@@ -88,57 +90,26 @@ struct stage *stage_new(void)
     return stage;
 }
 
-static enum outcome set_zones(struct stage *stage, const char *world, const struct value *request,
-                              bool transient)
+/* Returns false if the request is refused. */
+static bool perform(struct stage *stage, const char *world, const struct value *request)
 {
-    const struct value *one = value_find(request, "zone"), *many = value_find(request, "zones");
-    if (!one && !value_is(many, VALUE_LIST))
-        return OUTCOME_INVALID_ZONE;
-    struct problems problems = {0};
-    enum outcome outcome =
-        engine_set_zones(stage->engine, world, one ? one : many->items, one ? 1 : many->count,
-                         transient, stage->now, &problems);
-    require_verdict(outcome != OUTCOME_INVALID_ZONE, &problems);
-    problems_free(&problems);
-    return outcome;
-}
-
-static enum outcome set_relation(struct stage *stage, const char *world,
-                                 const struct value *request, bool transient)
-{
-    struct relation_edit edit = {value_text(value_find(request, "owner")),
-                                 value_text(value_find(request, "faction")),
-                                 relation_parse(value_text(value_find(request, "relation")))};
-    if (!text_is_name(edit.owner) || !text_is_name(edit.faction) || text_is(edit.faction, "*") ||
-        edit.relation == RELATION_UNSTATED)
-        return OUTCOME_DONE;
-    return engine_set_relation(stage->engine, world, edit, transient, stage->now);
-}
-
-static enum outcome perform(struct stage *stage, const char *world, const struct value *request)
-{
-    struct text op = value_text(value_find(request, "op"));
-    bool transient = value_is_true(value_find(request, "transient"));
+    static const char *const keys[] = {"entities", "time", "transient", NULL};
     struct refusal refusal;
     struct batch batch;
     struct batch_result result;
-    const char *id = request_name(request, "zone", &stage->arena, &refusal);
-    if (text_is(op, "positions") && positions_read(request, &stage->arena, &batch, &refusal))
-        return engine_step(stage->engine, world, &batch, stage->now, &result);
-    if (text_is(op, "zone.set"))
-        return set_zones(stage, world, request, transient);
-    if (text_is(op, "zone.revert") && id)
-        return engine_revert_zone(stage->engine, world, id, transient, stage->now);
-    if (text_is(op, "zone.delete") && id)
-        return engine_delete_zone(stage->engine, world, id, transient, stage->now);
-    if (text_is(op, "relation.set"))
-        return set_relation(stage, world, request, transient);
-    if (text_is(op, "reset"))
-        return engine_reset(stage->engine, world, value_is_true(value_find(request, "edits")),
-                            stage->now);
-    if (text_is(op, "restart"))
-        restart(stage);
-    return OUTCOME_DONE;
+    const char *op = request_name(request, "op", &stage->arena, &refusal);
+    if (!op || !request_keys_read(request, (struct request_keys){keys, true, true}, &stage->arena,
+                                  &refusal))
+        return false;
+    if (strcmp(op, "positions") == 0)
+        return positions_read(request, &stage->arena, &batch, &refusal) &&
+               engine_step(stage->engine, world, &batch, stage->now, &result) == ENGINE_OK;
+    if (strcmp(op, "restart") != 0)
+        return edit_request_apply(stage->engine, op, world, request,
+                                  (struct edit_options){.now = stage->now}, &stage->arena,
+                                  &refusal);
+    restart(stage);
+    return true;
 }
 
 void stage_request(struct stage *stage, const struct value *request)
@@ -148,7 +119,7 @@ void stage_request(struct stage *stage, const struct value *request)
     struct refusal refusal;
     const char *world = request_name(request, "world", &stage->arena, &refusal);
     uint64_t seq = stage->seq;
-    if (world && perform(stage, world, request) != OUTCOME_DONE)
+    if (world && !perform(stage, world, request))
         REQUIRE(stage->seq == seq, "a refused request gave events");
 }
 

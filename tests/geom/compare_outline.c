@@ -1,7 +1,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "lib/geom/edges.h"
+#include "lib/geom/kernel_edges.h"
 #include "lib/geom/segment.h"
 #include "tests/geom/compare.h"
 #include "tests/geom/scene.h"

@@ -1,6 +1,6 @@
-#include "lib/formats/json.h"
-#include "proto/event.h"
-#include "proto/unpack.h"
+#include "lib/codec/json.h"
+#include "lib/codec/unpack.h"
+#include "proto/event_encode.h"
 #include "tests/support/suite.h"
 
 static const struct zone plain = {.id = "z"};
@@ -57,9 +57,12 @@ static const struct {
       .pos_count = 2,
       .distance = -0.3,
       .episode = 6,
-      .intruders = 2},
+      .intruders = 2,
+      .inside = 1,
+      .bearing = 90},
      "'type':'breach','world':'w','time':0,'zone':'z','owner':'US','entity':'a','faction':null,"
-     "'pos':[0.1,-2],'distance':-0.3,'episode':6,'intruders':2,'name':'Depot','meta':{'k':'v'}"},
+     "'pos':[0.1,-2],'distance':-0.3,'episode':6,'intruders':2,'inside':1,"
+     "'bearing':90,'name':'Depot','meta':{'k':'v'}"},
     {{.type = EVENT_CLEAR, .world = "w", .zone = &plain, .episode = 6, .reason = REASON_QUIET},
      "'type':'clear','world':'w','time':0,'zone':'z','owner':null,'reason':'quiet','episode':6"},
 };

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "lib/base/memory.h"
-#include "lib/formats/json.h"
-#include "proto/positions.h"
+#include "lib/codec/json.h"
+#include "proto/positions_decode.h"
 #include "proto/request.h"
 #include "tests/support/suite.h"
 
@@ -49,6 +49,8 @@ static void show_row(const struct row *row)
         buffer_format(&shown, " kind=%.*s", row->kind_size, row->kind);
     if (row->label_size)
         buffer_format(&shown, " label=%.*s", row->label_size, row->label);
+    if (row->heading != 0)
+        buffer_format(&shown, " heading=%g", row->heading);
     buffer_format(&shown, ";");
 }
 
@@ -110,7 +112,11 @@ static const struct {
     {"[7, null, '1', 2]", "7!position;"},
     {"[7, null, 1, 2, null]", "7!position;"},
     {"[7, null, 1, 2, {'kind': []}]", "7!detail;"},
-    {"[7, null, 1, 2, {'label': '" X128 "x'}]", "7!detail;"},
+    {"[7, null, 1, 2, {'kind': '" X128 "x'}]", "7!detail;"},
+    {"[7, null, 1, 2, {'label': '" X128 "xxxxxx'}]", "7 () 1 2 label=" X128 "xxx;"},
+    {"[7, null, 1, 2, {'label': [], 'heading': 'north'}]", "7 () 1 2;"},
+    {"[7, null, 1, 2, {'heading': -90.5}]", "7 () 1 2 heading=-90.5;"},
+    {"[7, null, 1, 2, {'heading': 3690}]", "7 () 1 2 heading=90;"},
 };
 
 START_TEST(a_row_is_read_or_marked)

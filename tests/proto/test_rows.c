@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "proto/pack.h"
-#include "proto/rows.h"
+#include "lib/codec/pack.h"
+#include "proto/rows_decode.h"
 #include "tests/support/suite.h"
 
 static void pack_some_name(struct buffer *out, uint64_t *seed)
@@ -26,20 +26,27 @@ static void pack_some_number(struct buffer *out, uint64_t *seed)
     else if (choice < 14)
         pack_real(out, random_between(seed, -1e4, 1e4));
     else if (choice < 19)
-        pack_raw_int64(out, (int64_t)random_below(seed, 100000) - 1000);
+        msgpack_pack_int64(PACKER(out), (int64_t)random_below(seed, 100000) - 1000);
     else
         pack_some_name(out, seed);
 }
 
 static void pack_some_request(struct buffer *out, uint64_t *seed)
 {
-    static const char *const keys[] = {"kind", "label", "kind", "label", "kinds"};
+    static const char *const keys[] = {"kind", "label", "heading", "heading", "kinds"};
     size_t rows = random_below(seed, 20);
     pack_map(out, 2);
     pack_string(out, "op");
     pack_string(out, "positions");
     pack_string(out, "entities");
     pack_list(out, rows);
+    for (bool are_short = random_below(seed, 3) == 0; are_short && rows; rows--) {
+        pack_list(out, 5);
+        pack_some_name(out, seed);
+        pack_some_name(out, seed);
+        for (int axis = 0; axis < 3; axis++)
+            pack_real(out, (float)random_between(seed, -1e4, 1e4));
+    }
     while (rows--) {
         size_t numbers = 1 + random_below(seed, 4);
         size_t pairs = random_below(seed, 8);
@@ -51,8 +58,9 @@ static void pack_some_request(struct buffer *out, uint64_t *seed)
         if (pairs < 4)
             pack_map(out, pairs);
         while (pairs < 4 && pairs--) {
-            pack_string(out, keys[random_below(seed, 5)]);
-            pack_some_name(out, seed);
+            const char *key = keys[random_below(seed, 5)];
+            pack_string(out, key);
+            (key[0] == 'h' ? pack_some_number : pack_some_name)(out, seed);
         }
     }
 }
@@ -71,8 +79,9 @@ static void describe(struct buffer *out, const struct value *request, struct are
                                      {row->label, row->label_size}};
         for (size_t i = 0; i < 4; i++)
             buffer_format(out, "%.*s|", TEXT_ARGS(texts[i]));
-        buffer_format(out, "%ju %a %a %a %d %d\n", row->id_size ? 0 : (uintmax_t)row->number,
-                      row->pos[0], row->pos[1], row->pos[2], row->has_height, row->fault);
+        buffer_format(out, "%ju %a %a %a %a %d %d\n", row->id_size ? 0 : (uintmax_t)row->number,
+                      row->pos[0], row->pos[1], row->pos[2], row->heading, row->has_height,
+                      row->fault);
     }
 }
 

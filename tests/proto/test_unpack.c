@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
 #include "lib/base/memory.h"
-#include "lib/formats/json.h"
-#include "proto/pack.h"
-#include "proto/unpack.h"
+#include "lib/codec/json.h"
+#include "lib/codec/pack.h"
+#include "lib/codec/unpack.h"
 #include "tests/support/suite.h"
 
 #define BYTES(literal)                                                                             \

@@ -1,1 +1,3 @@
-picket_suite(settings picket_daemon)
+picket_suite(settings
+  SOURCES test_settings.c
+  LIBRARIES picket_settings)

@@ -2,7 +2,8 @@
 
 #include "daemon/settings/settings.h"
 #include "lib/base/buffer.h"
-#include "lib/formats/json.h"
+#include "lib/base/share.h"
+#include "lib/codec/json.h"
 #include "tests/support/suite.h"
 
 /* Every secret and URL here has "hush" in it, which no message may. */
@@ -30,6 +31,9 @@ static const struct {
     {"http: http://hush:80", "HOST:PORT"},
     {"listen: 127.0.0.1:7421", "each needs its own port"},
     {"data: ~/picket", "must be written out"},
+    {"data: \"C:\\temp\\new\"", "d:1:7: data has a control character"},
+    {"data: \"C:\\Games\"", "write / in a path"},
+    {"data: \"C:\\Users\"", "write / in a path"},
     {"data: $CREDENTIALS_DIRECTORY/a", "which is not set"},
     {"retain: {days: -1}", "days must not be negative"},
     {"offline_after: 30s", "finite number"},
@@ -45,7 +49,13 @@ static const struct {
     {TOKEN("can: [send]"), "a token needs secret or secret_file"},
     {TOKEN(SECRET), "a token needs can"},
     {TOKEN(SECRET ", can: []"), "can is empty"},
-    {TOKEN(SECRET ", can: [read]"), "a right must be send, watch, edit or admin"},
+    {TOKEN(SECRET ", can: [read]"), "a right must be send, watch, edit, manage or admin"},
+    {TOKEN(SECRET ", can: [manage]"), "manage needs watch"},
+    {TOKEN(SECRET ", can: send, limits: {entities: 0}"), "must be from 1"},
+    {"record: perhaps", "record must be"},
+    {"record: {day: 1}", "did you mean \"days\""},
+    {"webhook_urls: ['https://*.hush.test/']", "the start of an address"},
+    {"webhook_urls: [hush.test]", "the start of an address"},
     {TOKEN(SECRET ", can: send, secret_file: a"), "not both"},
     {TOKEN(SECRET ",hush-more, can: send"), "unknown key in a token"},
     {TOKEN("secret: hush-0123456789, can: send"), "d:1:28: secret must hold at least 16"},
@@ -64,7 +74,8 @@ static const struct {
     {"webhooks: [{url: 'file:///hush'}]", "http or https"},
     {"webhooks: [{url_file: 'https://hush.test/a'}]", "url_file must be a path"},
     {"webhooks: ['https://hush.test/a']", "a webhook must be a map"},
-    {"webhooks: [{url: 'https://discord.com/api/webhooks/hush'}]", "warning: Discord refuses"},
+    {"webhooks: [{url: 'https://discord.com/api/webhooks/hush', format: json}]",
+     "warning: Discord refuses"},
     {HOOK("types: [alarm, alram]"), "d:1:56: a type must be"},
     {HOOK("format: slack"), "json or discord"},
     {HOOK("name: a}, {name: a, url: 'http://hush'"), "the same name"},
@@ -100,6 +111,50 @@ START_TEST(what_is_left_out_has_its_default)
 }
 END_TEST
 
+static const struct {
+    const char *source;
+    double days, megabytes;
+} recordings[] = {{"log: info", 0, 0},
+                  {"record: off", 0, 0},
+                  {"record: true", 7, 1024},
+                  {"record: {}", 7, 1024},
+                  {"record: {days: 0.5}", 0.5, 1024}};
+
+START_TEST(recording_is_off_until_asked_for)
+{
+    struct settings *settings = parse(recordings[_i].source);
+    ck_assert(settings->record.days == recordings[_i].days);
+    ck_assert(settings->record.megabytes == recordings[_i].megabytes);
+    settings_free(settings);
+}
+END_TEST
+
+START_TEST(webhook_urls_replace_discords)
+{
+    struct settings *usual = parse("log: info"), *none = parse("webhook_urls: []");
+    struct settings *own = parse("webhook_urls: http://127.0.0.1:9/hooks/");
+    ck_assert_str_eq(usual->webhook_urls.items[0], "https://discord.com/api/webhooks/");
+    ck_assert(none->webhook_urls.count == 0 && own->webhook_urls.count == 1);
+    settings_free(usual);
+    settings_free(none);
+    settings_free(own);
+}
+END_TEST
+
+START_TEST(a_bounded_token_has_half_unless_it_is_given_a_share)
+{
+    struct settings *settings = parse(
+        "limits: {entities: 100, connections: 10}\ntokens:\n"
+        "- {name: a, secret: a123456789012345, can: send}\n"
+        "- {name: b, secret: b123456789012345, can: send, worlds: w, limits: {connections: 99}}");
+    struct share_settings whole = settings_share(&settings->tokens[0]);
+    struct share_settings bounded = settings_share(&settings->tokens[1]);
+    ck_assert(whole.entities == SHARE_ALL && bounded.entities == SHARE_HALF_OF_REST &&
+              bounded.connections == 99);
+    settings_free(settings);
+}
+END_TEST
+
 START_TEST(worlds_match_in_order_and_paths_start_at_the_file)
 {
     struct settings *settings =
@@ -122,7 +177,8 @@ START_TEST(tokens_have_secrets_rights_and_bounds)
         "- {name: b, secret: 0123456789012345, can: [Watch], owners: [NO], worlds: ['e*']}");
     const struct token_settings *a = &settings->tokens[0], *b = &settings->tokens[1];
     ck_assert_str_eq(a->secret, "hush-from-a-windows-file");
-    ck_assert_uint_eq(a->rights, RIGHT_SEND | RIGHT_WATCH | RIGHT_EDIT | RIGHT_ADMIN);
+    ck_assert_uint_eq(a->rights,
+                      RIGHT_SEND | RIGHT_WATCH | RIGHT_EDIT | RIGHT_MANAGE | RIGHT_ADMIN);
     ck_assert_str_eq(b->secret, "0123456789012345");
     ck_assert(b->rights == RIGHT_WATCH && b->owners.count == 1 && a->worlds.count == 0);
     ck_assert_str_eq(b->owners.items[0], "NO");
@@ -138,9 +194,10 @@ START_TEST(webhooks_have_filters_as_requests_do)
     struct buffer out = {0};
     for (size_t i = 0; i < settings->webhook_count; i++)
         json_append(&out, &settings->webhooks[i].filters);
-    ck_assert_str_eq(buffer_string(&out),
-                     "{\"owners\":[\"US\"],\"types\":[\"alarm\",\"breach\",\"clear\",\"offline\"]}"
-                     "{\"types\":[\"enter\"]}");
+    ck_assert_str_eq(
+        buffer_string(&out),
+        "{\"owners\":[\"US\"],\"types\":[\"alarm\",\"breach\",\"escalate\",\"clear\",\"offline\"]}"
+        "{\"types\":[\"enter\"]}");
     ck_assert(settings->webhooks[0].format == WEBHOOK_DISCORD && !settings->webhooks[0].secret);
     ck_assert_str_eq(settings->webhooks[1].name, "webhook-2");
     buffer_free(&out);
@@ -152,6 +209,9 @@ TEST_CASE(settings)
 {
     ADD_TABLE_TEST(tests, faults_are_located_and_tell_no_secret, faults);
     tcase_add_test(tests, what_is_left_out_has_its_default);
+    ADD_TABLE_TEST(tests, recording_is_off_until_asked_for, recordings);
+    tcase_add_test(tests, webhook_urls_replace_discords);
+    tcase_add_test(tests, a_bounded_token_has_half_unless_it_is_given_a_share);
     tcase_add_test(tests, worlds_match_in_order_and_paths_start_at_the_file);
     tcase_add_test(tests, tokens_have_secrets_rights_and_bounds);
     tcase_add_test(tests, webhooks_have_filters_as_requests_do);

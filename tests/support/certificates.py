@@ -19,13 +19,14 @@ def make(stem, template, signing, key_type="ecdsa"):
 
 
 class Authority:
-    """An issuer whose files go in `folder`. Clients trust it through `cert`."""
+    """An issuer whose files go in `folder`. Clients trust it through `cert`. For Wine, choose RSA: it now and
+    then rejects a sound ECDSA signature."""
 
-    def __init__(self, folder, name="authority", parent=None):
+    def __init__(self, folder, name="authority", parent=None, key_type="ecdsa"):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         signing = parent.signing if parent else ["--generate-self-signed"]
-        files = make(self.folder / name, ["ca", "cert_signing_key", "expiration_days = 2"], signing)
+        files = make(self.folder / name, ["ca", "cert_signing_key", "expiration_days = 2"], signing, key_type)
         self.cert = files["cert"]
         self.signing = ["--generate-certificate", "--load-ca-certificate", self.cert,
                         "--load-ca-privkey", files["key"]]

@@ -10,7 +10,7 @@ from daemon import PICKET, wait_until
 
 
 def environment(env):
-    return {**{k: v for k, v in os.environ.items() if k not in ("PICKET_TOKEN", "NO_COLOR")}, **env}
+    return {**{k: v for k, v in os.environ.items() if not k.startswith(("PICKET_TOKEN", "NO_COLOR"))}, **env}
 
 
 def picket(*words, status=0, stdin=None, **env):

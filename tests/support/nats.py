@@ -1,5 +1,6 @@
 """Runs real NATS servers on loopback, and speaks enough of their protocol to read a stream."""
 
+import base64
 import json
 import shutil
 import signal
@@ -8,6 +9,7 @@ import subprocess
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import msgpack
 from daemon import wait_until
 
 SERVER = shutil.which("nats-server") or "/usr/sbin/nats-server"
@@ -112,9 +114,18 @@ class Nats:
     def leader(self, stream="PICKET"):
         return int(wait_until(lambda: self.info(stream)["cluster"].get("leader")))
 
-    def revision(self, key):
+    def entry(self, key):
         return self.patiently(lambda session: session.api(
-            "STREAM.MSG.GET.KV_picket", last_by_subj=f"$KV.picket.{key}"))["message"]["seq"]
+            "STREAM.MSG.GET.KV_picket", last_by_subj=f"$KV.picket.{key}"))["message"]
+
+    def revision(self, key):
+        return self.entry(key)["seq"]
+
+    def record(self, world="w"):
+        return msgpack.unpackb(base64.b64decode(self.entry(f"world.{world}")["data"]))
+
+    def put(self, key, value):
+        self.patiently(lambda session: (session.send(f"$KV.picket.{key}", value), session.read()))
 
     def messages(self):
         """Each message of the stream, as its subject and its event."""

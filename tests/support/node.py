@@ -1,6 +1,6 @@
 """A daemon that is a node of a fleet."""
 
-from daemon import ZONES, Daemon, code, wait_until
+from daemon import PICKET, ZONES, Daemon, code, wait_until
 
 
 def open_alarms(events):
@@ -20,13 +20,14 @@ def open_alarms(events):
 
 
 class Node(Daemon):
-    def __init__(self, folder, name, nats, zones=ZONES, **settings):
-        super().__init__(folder / name, zones, {"nats": {"url": nats.url, "node": name}, **settings})
-        self.name = name
+    def __init__(self, folder, name, nats, zones=ZONES, program=PICKET, token=None, **settings):
+        settings.update({"tokens": [token]} if token else {})
+        super().__init__(folder / name, zones, {"nats": {"url": nats.url, "node": name}, **settings}, program=program)
+        self.name, self.secret = name, token and token["secret"]
 
     def start(self):
         super().start()
-        self.client = self.connect()
+        self.client = self.connect(self.secret)
         return self
 
     def fleet(self):

@@ -1,12 +1,14 @@
+/* `picket check`: finds errors and likely mistakes in zone and daemon files. */
 #include <stdlib.h>
 
 #include "daemon/cli/command.h"
-#include "daemon/net/credentials.h"
-#include "daemon/settings/review.h"
+#include "daemon/net/certificate.h"
+#include "daemon/settings/lint.h"
 #include "lib/base/file.h"
-#include "lib/config/review.h"
+#include "lib/codec/json.h"
+#include "lib/config/lint_geometry.h"
+#include "lib/config/lint_schedules.h"
 #include "lib/config/yaml.h"
-#include "lib/formats/json.h"
 
 struct checker {
     const struct kernel *kernel;
@@ -17,7 +19,7 @@ struct checker {
 };
 
 /* What was found in one file. */
-struct verdict {
+struct file_report {
     const char *kind;    /* "zones" or "daemon"; NULL if it could not be read */
     const char *counted; /* "zone" or "world" */
     size_t count;
@@ -34,19 +36,18 @@ static struct value lines_of(const struct problems *problems, bool errors, struc
     return lines;
 }
 
-static void append_json(struct buffer *out, struct text path, const struct verdict *verdict,
+static void append_json(struct buffer *out, struct text path, const struct file_report *result,
                         bool ok)
 {
-    const struct problems *problems = &verdict->problems;
+    const struct problems *problems = &result->problems;
     struct arena arena = {0};
-    struct value map = value_new_map(&arena, 7);
-    map.count = 0;
+    struct value map = value_new_map(&arena);
     value_put(&map, "file", value_of_text(path));
-    value_put(&map, "kind", value_of_text(text_of(verdict->kind)));
+    value_put(&map, "kind", value_of_text(text_of(result->kind)));
     value_put(&map, "ok", value_of_bool(ok));
     if (problems->errors == 0)
-        value_put(&map, strcmp(verdict->kind, "zones") == 0 ? "zones" : "worlds",
-                  value_of_natural(verdict->count));
+        value_put(&map, strcmp(result->kind, "zones") == 0 ? "zones" : "worlds",
+                  value_of_natural(result->count));
     value_put(&map, "errors", lines_of(problems, true, &arena));
     value_put(&map, "warnings", lines_of(problems, false, &arena));
     value_put(&map, "unlisted",
@@ -60,48 +61,50 @@ static void append_count(struct buffer *out, size_t count, const char *noun)
     buffer_format(out, ", %zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-static void append_summary(struct buffer *out, struct text path, const struct verdict *verdict,
+static void append_summary(struct buffer *out, struct text path, const struct file_report *result,
                            bool ok)
 {
     buffer_format(out, "%.*s: %s", TEXT_ARGS(path), ok ? "ok" : "failed");
-    if (verdict->problems.errors)
-        append_count(out, verdict->problems.errors, "error");
+    if (result->problems.errors)
+        append_count(out, result->problems.errors, "error");
     else
-        append_count(out, verdict->count, verdict->counted);
-    if (verdict->problems.warnings)
-        append_count(out, verdict->problems.warnings, "warning");
+        append_count(out, result->count, result->counted);
+    if (result->problems.warnings)
+        append_count(out, result->problems.warnings, "warning");
 }
 
-/* Prints the verdict and releases it. */
-static void report(struct checker *checker, const char *path, struct verdict *verdict)
+/* Prints the result and releases it. */
+static void report(struct checker *checker, const char *path, struct file_report *result)
 {
-    bool ok = !verdict->problems.errors && !(checker->strict && verdict->problems.warnings);
+    bool ok = !result->problems.errors && !(checker->strict && result->problems.warnings);
     checker->failed |= !ok;
-    problems_print(&verdict->problems, stderr);
+    problems_print(&result->problems, stderr);
     struct buffer shown = {0}, line = {0};
     text_append_printable(&shown, text_of(path));
-    (checker->json ? append_json : append_summary)(&line, buffer_text(&shown), verdict, ok);
+    (checker->json ? append_json : append_summary)(&line, buffer_text(&shown), result, ok);
     puts(buffer_string(&line));
     fflush(stdout);
     buffer_free(&shown);
     buffer_free(&line);
-    problems_free(&verdict->problems);
+    problems_free(&result->problems);
 }
 
-static void judge_zones(struct checker *checker, struct text source, struct verdict *verdict)
+static void check_zones(struct checker *checker, struct text source, struct file_report *result)
 {
-    verdict->kind = "zones";
-    verdict->counted = "zone";
-    struct zone_file *file = zone_file_parse(source, &verdict->problems);
+    result->kind = "zones";
+    result->counted = "zone";
+    struct zone_file *file = zone_file_parse(source, &result->problems);
     if (file) {
-        verdict->count = file->zone_count;
-        review_zones(file, checker->kernel, &verdict->problems);
+        result->count = file->zone_count;
+        lint_schedules(file, &result->problems);
+        lint_geometry(file, checker->kernel, &result->problems);
     }
     zone_file_free(file);
 }
 
-/* The zone files get verdicts of their own, and here they serve only for their names. */
-static void review_names(const struct settings *settings, struct problems *problems)
+/* Warns of names in the daemon file that its zone files lack. Their own problems are reported
+ * separately. */
+static void lint_names(const struct settings *settings, struct problems *problems)
 {
     ARRAY(struct zone_file *) files = {0};
     struct problems unshown = {0};
@@ -113,8 +116,8 @@ static void review_names(const struct settings *settings, struct problems *probl
         *ARRAY_ADD(&files) = zone_file_read(settings->worlds[i].zones, &unshown);
     }
     if (unshown.errors == 0)
-        settings_review(settings, (const struct zone_file *const *)files.items, files.count,
-                        problems);
+        settings_lint(settings, (const struct zone_file *const *)files.items, files.count,
+                      problems);
     for (size_t i = 0; i < files.count; i++)
         zone_file_free(files.items[i]);
     free(files.items);
@@ -122,17 +125,17 @@ static void review_names(const struct settings *settings, struct problems *probl
     problems_free(&unshown);
 }
 
-static struct settings *judge_settings(const char *path, struct text source,
-                                       struct verdict *verdict)
+static struct settings *check_settings(const char *path, struct text source,
+                                       struct file_report *result)
 {
-    verdict->kind = "daemon";
-    verdict->counted = "world";
-    struct settings *settings = settings_parse(source, path, &verdict->problems);
+    result->kind = "daemon";
+    result->counted = "world";
+    struct settings *settings = settings_parse(source, path, &result->problems);
     if (settings)
-        credentials_check(&settings->tls, &verdict->problems);
+        certificate_check(&settings->tls, &result->problems);
     if (settings && settings->webhook_count + settings->token_count > 0)
-        review_names(settings, &verdict->problems);
-    verdict->count = settings ? settings->world_count : 0;
+        lint_names(settings, &result->problems);
+    result->count = settings ? settings->world_count : 0;
     return settings;
 }
 
@@ -165,28 +168,28 @@ static void check_world(struct checker *checker, const struct world_settings *wo
     if (!is_first_visit(checker, world->zones))
         return;
     struct buffer source = {0};
-    struct verdict verdict = {0};
-    if (file_read(world->zones, ZONE_FILE_BYTES_MAX, &source, &verdict.problems))
-        judge_zones(checker, buffer_text(&source), &verdict);
-    report(checker, world->zones, &verdict);
+    struct file_report result = {0};
+    if (file_read(world->zones, ZONE_FILE_BYTES_MAX, &source, &result.problems))
+        check_zones(checker, buffer_text(&source), &result);
+    report(checker, world->zones, &result);
     buffer_free(&source);
 }
 
 static void check_file(struct checker *checker, const char *path)
 {
     struct buffer source = {0};
-    struct verdict verdict = {0};
-    if (!file_read(path, ZONE_FILE_BYTES_MAX, &source, &verdict.problems)) {
-        report(checker, path, &verdict);
+    struct file_report result = {0};
+    if (!file_read(path, ZONE_FILE_BYTES_MAX, &source, &result.problems)) {
+        report(checker, path, &result);
     } else if (is_daemon_file(buffer_text(&source))) {
-        struct settings *settings = judge_settings(path, buffer_text(&source), &verdict);
-        report(checker, path, &verdict);
+        struct settings *settings = check_settings(path, buffer_text(&source), &result);
+        report(checker, path, &result);
         for (size_t i = 0; settings && i < settings->world_count; i++)
             check_world(checker, &settings->worlds[i]);
         settings_free(settings);
     } else if (is_first_visit(checker, path)) {
-        judge_zones(checker, buffer_text(&source), &verdict);
-        report(checker, path, &verdict);
+        check_zones(checker, buffer_text(&source), &result);
+        report(checker, path, &result);
     }
     buffer_free(&source);
 }
@@ -211,10 +214,12 @@ const struct command check_command = {
     .group = GROUP_FILES,
     .usage = "FILE...",
     .summary = "find errors and likely mistakes in zone and daemon files",
-    .details = "Errors and warnings go to standard error as file:line:column: cause, and a line\n"
-               "for each file to standard output. A daemon file's zone files are checked too.\n"
-               "Beside what the daemon reports when it loads a file, this warns of hostile zones\n"
-               "that overlap or lie in each other's band, of duplicates, and of stray vertices.",
+    .details =
+        "Errors and warnings go to standard error as file:line:column: cause, and a line\n"
+        "for each file to standard output. A daemon file's zone files are checked too.\n"
+        "Beside what the daemon reports when it loads a file, this warns of hostile zones\n"
+        "that overlap or lie in each other's band, of safe zones that shield nobody, and of\n"
+        "duplicates, stray vertices and unused schedules.",
     .options =
         (const struct command_option[]){
             {"strict", NULL, "fail on warnings too"},

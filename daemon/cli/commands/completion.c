@@ -1,4 +1,4 @@
-/* picket completion: scripts for shells, made from the commands' descriptions. */
+/* `picket completion`: scripts for shells, made from the commands' descriptions. */
 #include <ctype.h>
 #include <string.h>
 
@@ -42,7 +42,7 @@ static void print_bash_case(const struct command *command)
 }
 
 /* Where it offers nothing, bash offers file names. */
-static void print_bash(void)
+static void print_bash(const struct command *const *commands)
 {
     puts("_picket() {\n"
          "    local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} words=\n"
@@ -105,7 +105,7 @@ static void print_zsh_case(const struct command *command)
     puts(" ;;");
 }
 
-static void print_zsh(void)
+static void print_zsh(const struct command *const *commands)
 {
     puts("#compdef picket\nlocal -a names=(");
     for (const struct command *const *command = commands; *command; command++) {
@@ -127,9 +127,9 @@ static enum exit_status run(const struct arguments *arguments)
 {
     const char *shell = arguments->operands[0];
     if (strcmp(shell, "bash") == 0)
-        print_bash();
+        print_bash(arguments->commands);
     else if (strcmp(shell, "zsh") == 0)
-        print_zsh();
+        print_zsh(arguments->commands);
     else
         return command_usage_error(arguments, "the shell is bash or zsh, not \"%s\"", shell);
     return EXIT_DONE;

@@ -1,8 +1,8 @@
 /* picket export: a zone file as GeoJSON. */
-#include "lib/formats/exchange/export.h"
+#include "lib/import/export.h"
 
 #include "daemon/cli/command.h"
-#include "lib/formats/exchange/import.h"
+#include "lib/import/import.h"
 
 static enum exit_status run(const struct arguments *arguments)
 {

@@ -1,232 +1,189 @@
-#include <csv.h>
+/* `picket history`: lists visits and alarms, from a daemon or a recording. */
+#include <math.h>
 
-#include "daemon/cli/chronicle.h"
-#include "daemon/cli/moment.h"
-#include "daemon/cli/remote.h"
-#include "daemon/cli/show.h"
-#include "proto/clients/c/bookmark.h"
+#include "daemon/cli/history_from_daemon.h"
+#include "daemon/cli/history_from_recording.h"
+#include "daemon/cli/history_totals.h"
+#include "daemon/cli/playback.h"
+#include "daemon/cli/time_arg.h"
 
-enum { PAGE_EVENTS = 10000, COLUMNS = 12 };
-
-static const char *const titles[COLUMNS] = {"type",   "world", "zone",    "owner",
-                                            "entity", "label", "faction", "relation",
-                                            "level",  "from",  "to",      "ended"};
-
-/* A span as text. Cells that are unknown are absent. */
-struct line {
-    struct text cells[COLUMNS];
-    struct buffer from, to;
+struct choice {
+    const struct arguments *arguments;
+    double min_ms;
 };
 
-static struct text time_cell(struct buffer *room, double at_ms, const char *format)
+/* Whether a repeatable option lets the name pass, as it does if it was not given. */
+static bool passes(const struct arguments *arguments, const char *option, const char *name)
 {
-    room->size = 0;
-    if (!isfinite(at_ms))
-        return (struct text){0};
-    show_append_time(room, at_ms, format);
-    return buffer_text(room);
+    const char *given = NULL;
+    for (size_t i = 0; name && (given = argument_at(arguments, option, i)); i++)
+        if (strcmp(given, name) == 0)
+            return true;
+    return !argument_flag(arguments, option);
 }
 
-static void fill_line(struct line *line, const struct span *span, const char *time_format)
+/* Anything may have been missed while the daemon was down, so only --type leaves that out. */
+static bool wants(const void *context, const struct span *span)
 {
-    const struct text cells[COLUMNS] = {
-        text_of(span->is_alarm ? "alarm" : "visit"),
-        span->world,
-        span->zone,
-        span->owner,
-        span->entity,
-        span->label,
-        span->faction,
-        span->relation,
-        text_of(span->reached_inside ? "inside" : "ring"),
-        time_cell(&line->from, span->from_ms, time_format),
-        time_cell(&line->to, span->to_ms, time_format),
-        span->ending,
-    };
-    memcpy(line->cells, cells, sizeof cells);
+    const struct choice *choice = context;
+    const struct arguments *arguments = choice->arguments;
+    if (!passes(arguments, "type", span_type_name(span->type)))
+        return false;
+    if (span->type == SPAN_DOWN)
+        return true;
+    bool is_of_entity = span->type == SPAN_VISIT || span->type == SPAN_INBOUND;
+    bool is_of_enemy = span->type != SPAN_VISIT && span->type != SPAN_CONTROL;
+    return (is_of_entity || !argument_flag(arguments, "entity")) &&
+           passes(arguments, "relation", is_of_enemy ? "enemy" : span->relation) &&
+           passes(arguments, "kind", span->kind) && span->length >= choice->min_ms;
 }
 
-static void print_json(const struct line *line, const struct span *span)
+static void put_span(struct report *report, const void *item)
 {
-    struct value items[2 * (COLUMNS + 2)];
-    struct value map = {.type = VALUE_MAP, .items = items};
-    for (size_t i = 0; i < COLUMNS; i++)
-        value_put(&map, titles[i], value_of_text(line->cells[i]));
-    value_put(&map, "from_at", value_of_real(span->from_ms));
-    value_put(&map, "to_at", value_of_real(span->to_ms));
-    show_json(&map);
+    const struct span *span = item;
+    bool is_visit = span->type == SPAN_VISIT;
+    bool is_instant = span->type == SPAN_ESCALATE || span->type == SPAN_INBOUND;
+    report_text(report, "type", span_type_name(span->type));
+    report_text(report, "world", span->world);
+    report_text(report, "zone", span->zone);
+    report_text(report, "owner", span->owner);
+    report_text(report, "entity", span->entity);
+    report_text(report, "label", span->label);
+    report_text(report, "faction", span->faction);
+    report_text(report, "relation", span->relation);
+    report_text(report, "level", span->level);
+    report_time(report, "from", span->from);
+    report_time(report, "to", span->to);
+    report_text(report, "ended", span->ending);
+    report_text(report, "kind", span->kind);
+    report_duration(report, "duration", is_instant ? NAN : span->length);
+    report_duration(report, "in_band", is_visit ? span->spent.in_band : NAN);
+    report_duration(report, "inside", is_visit ? span->spent.inside : NAN);
 }
 
-/* A spreadsheet runs a cell that begins like a formula, even in quotes. */
-static void print_csv_cell(struct text text)
+static void warn_of_downtime(const struct span *span)
 {
-    struct buffer cell = {0};
-    size_t blanks = 0;
-    while (blanks < text.size && text.data[blanks] == ' ')
-        blanks++;
-    if (blanks < text.size && strchr("=+-@", text.data[blanks]))
-        buffer_append(&cell, "'", 1);
-    text_append_printable(&cell, text);
-    if (cell.size > 0)
-        csv_fwrite(stdout, cell.data, cell.size);
-    buffer_free(&cell);
+    struct buffer times = {0};
+    print_append_time(&times, span->from, "from %F %T");
+    if (isfinite(span->to))
+        print_append_time(&times, span->to, " to %F %T");
+    print_line(stderr, "picket: warning: the daemon was down %s", buffer_string(&times));
+    buffer_free(&times);
 }
 
-static void print_csv(const struct line *line)
+static void print_history(const struct arguments *arguments, struct history *history)
 {
-    for (size_t i = 0; i < COLUMNS; i++) {
-        print_csv_cell(line->cells[i]);
-        putchar(i + 1 < COLUMNS ? ',' : '\n');
+    const char *by = argument_text(arguments, "by");
+    struct report report = {.on_game_clock = history->on_game_clock};
+    if (argument_flag(arguments, "json") || argument_flag(arguments, "csv"))
+        report.format = argument_flag(arguments, "json") ? REPORT_JSON : REPORT_CSV;
+    history_sort(history);
+    const struct span *spans = history->spans.items;
+    if (by)
+        history_print_totals(history, strcmp(by, "zone") == 0, &report);
+    else
+        report_print(&report, put_span, spans, history->spans.count, sizeof *spans);
+    fflush(stdout);
+    bool has_match = argument_flag(arguments, "type") && history->spans.count;
+    for (size_t i = 0; i < history->spans.count; i++) {
+        has_match |= spans[i].type != SPAN_DOWN;
+        if (by && spans[i].type == SPAN_DOWN)
+            warn_of_downtime(&spans[i]);
     }
+    if (!has_match)
+        print_line(stderr, "picket: no visit or alarm matches; filters take ids, not labels, and "
+                           "must match exactly");
 }
 
-static void add_to_grid(struct grid *grid, const struct line *line)
+/* Returns false after a usage error: a mistyped word would otherwise match nothing. */
+static bool check_words(const struct arguments *arguments, const char *option, const char *words)
 {
-    for (size_t i = 0; i < COLUMNS; i++) {
-        if (!line->cells[i].data && strcmp(titles[i], "from") == 0)
-            grid_add(grid, TEXT("(earlier)"));
-        else if (!line->cells[i].data && strcmp(titles[i], "to") == 0)
-            grid_add(grid, TEXT("(still)"));
-        else
-            grid_add(grid, line->cells[i]);
-    }
-}
-
-static void print_spans(const struct arguments *arguments, const struct chronicle *chronicle)
-{
-    bool json = argument_flag(arguments, "json");
-    bool csv = argument_flag(arguments, "csv");
-    struct grid grid = {.columns = COLUMNS};
-    struct line line = {0};
-    for (size_t i = 0; i < COLUMNS; i++)
-        line.cells[i] = text_of(titles[i]);
-    if (csv)
-        print_csv(&line);
-    else if (!json && chronicle->spans.count > 0)
-        add_to_grid(&grid, &line);
-    for (size_t i = 0; i < chronicle->spans.count; i++) {
-        const struct span *span = chronicle->spans.items[i];
-        if (span->is_alarm && argument_flag(arguments, "entity"))
-            continue;
-        fill_line(&line, span, json ? "%FT%T%z" : "%F %T");
-        if (json)
-            print_json(&line, span);
-        else if (csv)
-            print_csv(&line);
-        else
-            add_to_grid(&grid, &line);
-    }
-    grid_finish(&grid, "");
-    buffer_free(&line.from);
-    buffer_free(&line.to);
-    if (chronicle->spans.count == 0)
-        show_line(stderr, "picket: no visit or alarm matches; names must match exactly");
-}
-
-/* Warns if the daemon has dropped events from the time asked about. */
-static bool check_retention(struct channel *channel, const struct chronicle *chronicle)
-{
-    struct pack_open request = channel_begin(channel, "events");
-    pack_natural(pack_key(&request, "after"), 0);
-    pack_natural(pack_key(&request, "limit"), 1);
-    const struct value *reply = remote_call(channel, &request);
-    const struct value *events = value_find(reply, "events");
-    double oldest_ms = value_length(events) ? field_number(events->items, "at") : INFINITY;
-    if (value_is_true(value_find(reply, "gap")) && oldest_ms > chronicle->since_ms) {
-        struct buffer room = {0};
-        struct text oldest = time_cell(&room, oldest_ms, "%F %T");
-        show_line(stderr, "picket: warning: events before %.*s are no longer kept",
-                  TEXT_ARGS(oldest.data ? oldest : TEXT("now")));
-        buffer_free(&room);
-    }
-    return reply != NULL;
-}
-
-/* Reads all that is kept, whatever the time asked about: a visit may begin and end outside it. */
-static bool read_events(const struct arguments *arguments, struct channel *channel,
-                        struct chronicle *chronicle, double last_seq)
-{
-    struct bookmark bookmark = {.is_set = true};
-    for (bool more = true; more && (double)bookmark.after < last_seq;) {
-        struct pack_open request = channel_begin(channel, "events");
-        remote_pack_filters(arguments, &request);
-        bookmark_pack(&bookmark, &request);
-        pack_natural(pack_key(&request, "limit"), PAGE_EVENTS);
-        const struct value *reply = remote_call(channel, &request);
-        if (!reply)
-            return false;
-        if (bookmark.after > 0 && value_is_true(value_find(reply, "gap"))) {
-            command_fail("the daemon dropped old events while they were being read: ask again");
+    const char *given = NULL;
+    for (size_t i = 0; (given = argument_at(arguments, option, i)); i++) {
+        const char *word = words;
+        while (*word && !text_is((struct text){word, strcspn(word, ",")}, given))
+            word += strcspn(word, " ") + (strchr(word, ' ') != NULL);
+        if (!*word) {
+            command_usage_error(arguments, "--%s takes one of %s, not \"%s\"", option, words,
+                                given);
             return false;
         }
-        const struct value *events = value_find(reply, "events");
-        for (size_t i = 0; i < value_length(events); i++)
-            if (field_number(&events->items[i], "seq") <= last_seq)
-                chronicle_add(chronicle, &events->items[i]);
-        bookmark_advance(&bookmark, reply);
-        more = value_is_true(value_find(reply, "more"));
     }
     return true;
 }
 
-static bool tell_history(const struct arguments *arguments, struct channel *channel,
-                         void *chronicle)
+static bool check_options(const struct arguments *arguments)
 {
-    struct pack_open request = channel_begin(channel, "state");
-    remote_pack_filters(arguments, &request);
-    const struct value *reply = remote_call(channel, &request);
-    if (!reply)
-        return false;
-    struct arena arena = {0};
-    struct value state = value_copy(reply, &arena);
-    bool done = check_retention(channel, chronicle) &&
-                read_events(arguments, channel, chronicle, field_number(&state, "seq"));
-    if (done) {
-        chronicle_finish(chronicle, &state);
-        print_spans(arguments, chronicle);
-    }
-    arena_free(&arena);
-    return done;
+    const char *mistake = NULL;
+    bool names_daemon = argument_flag(arguments, "to") || argument_flag(arguments, "tls") ||
+                        argument_flag(arguments, "ca");
+    if (argument_flag(arguments, "json") && argument_flag(arguments, "csv"))
+        mistake = "give --json or --csv, not both";
+    else if (arguments->operand_count && names_daemon)
+        mistake = "--to, --tls and --ca are for a daemon, not for a recording";
+    else if (!arguments->operand_count && argument_flag(arguments, "zones"))
+        mistake = "--zones is for a recording; --zone picks one zone";
+    else if (!arguments->operand_count && argument_flag(arguments, "start"))
+        mistake = "--start is for a recording; --since sets the first time to list";
+    if (mistake)
+        command_usage_error(arguments, "%s", mistake);
+    return !mistake && check_words(arguments, "by", "entity, zone") &&
+           check_words(arguments, "relation", "enemy, neutral, friendly") &&
+           check_words(arguments, "type", "visit, alarm, escalate, inbound, control, down");
 }
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    double since_ms = -INFINITY;
-    double until_ms = INFINITY;
-    if (!moment_argument(arguments, "since", false, &since_ms) ||
-        !moment_argument(arguments, "until", true, &until_ms))
+    struct choice choice = {.arguments = arguments};
+    struct history history = {
+        .since = -INFINITY, .until = INFINITY, .wants = wants, .context = &choice};
+    bool is_of_recording = arguments->operand_count > 0;
+    if (!check_options(arguments) || !time_arg_duration(arguments, "min", &choice.min_ms) ||
+        (!is_of_recording && !time_arg_range(arguments, &history.since, &history.until)))
         return EXIT_USAGE;
-    if (since_ms > until_ms)
-        return command_usage_error(arguments, "--since is later than --until");
-    if (argument_flag(arguments, "json") && argument_flag(arguments, "csv"))
-        return command_usage_error(arguments, "give --json or --csv, not both");
-    struct chronicle chronicle = chronicle_new(since_ms, until_ms);
-    enum exit_status status = remote_run(arguments, tell_history, &chronicle);
-    chronicle_free(&chronicle);
+    history_init(&history);
+    enum exit_status status = is_of_recording
+                                  ? history_read_recording(arguments, &history)
+                                  : remote_run(arguments, history_read_daemon, &history);
+    if (status == EXIT_DONE)
+        print_history(arguments, &history);
+    history_free(&history);
     return status;
 }
 
 const struct command history_command = {
     .name = "history",
     .group = GROUP_ASK,
-    .usage = "",
-    .summary = "list who was in a zone and when, and its alarms",
+    .usage = "[RECORDING]",
+    .summary = "list who was in a zone, when and for how long, and its alarms",
     .details =
-        "Lists, whole, each visit and alarm that overlaps the time asked about. A TIME is local:\n"
-        "\"2026-12-24 20:00\", with seconds or an offset if you like; a date; 20:00 for today;\n"
-        "or an age such as 90s, 30m, 2h or 7d. Each filter may be repeated.",
+        "Lists, whole, each visit, alarm and capture that overlaps the time asked about, and\n"
+        "when the daemon was down. A TIME is local: \"2026-12-24 20:00\", with seconds or an\n"
+        "offset if you like; \"yesterday 20:00\"; a date; 20:00; or an age such as 90s, 30m, 2h\n"
+        "or 7d. --since 20:00 --until 02:00 is last night. Each filter may be repeated.\n"
+        "\n"
+        "With a RECORDING it needs no daemon, and 90, 5m or 1:02:30 is a TIME on the game's\n"
+        "clock. If the recording has real times or dates, or with --start, 20:00 is a time of day.",
     .options =
         (const struct command_option[]){
             {"zone", "ID", "only this zone"},
             {"world", "NAME", "only this world"},
             {"owner", "FACTION", "only this owner's zones"},
             {"entity", "ID", "only this entity's visits, and no alarms"},
+            {"kind", "KIND", "only entities of this kind"},
+            {"relation", "RELATION", "only an enemy, neutral or friendly"},
+            {"type", "TYPE", "only a visit, alarm, escalate, inbound, control or down"},
+            {"min", "SECONDS", "leave out what lasted less; or a time such as 5m"},
             {"since", "TIME", "leave out what ended before"},
             {"until", "TIME", "leave out what began after"},
+            {"by", "entity|zone", "print the totals of each"},
             {"json", NULL, "print one JSON object a line"},
             {"csv", NULL, "print CSV that is safe to open in a spreadsheet"},
+            {"zones", "FILE", "the zones for a recording, in place of any that it has"},
+            PLAYBACK_START_OPTION,
             REMOTE_OPTIONS,
             {0},
         },
+    .operands_max = 1,
     .run = run,
 };

@@ -1,7 +1,8 @@
-/* picket manual: the manual page, made from the commands' descriptions. */
+/* `picket manual`: the manual page, made from the commands' descriptions. */
 #include <string.h>
 
 #include "daemon/cli/help.h"
+#include "lib/base/version.h"
 
 static const char opening[] =
     ".SH NAME\n"
@@ -24,7 +25,8 @@ static const char opening[] =
 
 static const char closing[] =
     ".SH ENVIRONMENT\n"
-    ".TP\n.B PICKET_TOKEN\nThe token for commands that reach a daemon.\n"
+    ".TP\n.BR PICKET_TOKEN \", \" PICKET_TOKEN_FILE\n"
+    "The token for commands that reach a daemon, or a file that holds it.\n"
     ".TP\n.B PICKET_KERNEL\nForces a geometry kernel: scalar, avx2, avx512 or neon.\n"
     ".TP\n.BR STATE_DIRECTORY \", \" XDG_STATE_HOME\n"
     "Where the journal goes, unless the daemon is given a folder.\n"
@@ -101,11 +103,10 @@ static void print_command(const struct command *command)
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    (void)arguments;
     printf(".TH PICKET 1 \"\" \"picket %s\" \"User Commands\"\n%s", picket_version, opening);
     for (enum command_group group = 0; group < GROUP_COUNT; group++) {
         print_between(".SH COMMANDS: ", help_group_titles[group], "\n");
-        for (const struct command *const *command = commands; *command; command++)
+        for (const struct command *const *command = arguments->commands; *command; command++)
             if ((*command)->group == group)
                 print_command(*command);
     }

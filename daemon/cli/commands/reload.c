@@ -1,16 +1,18 @@
+/* `picket reload`: makes the daemon read its files again. */
+#include "daemon/cli/print.h"
 #include "daemon/cli/remote.h"
-#include "daemon/cli/show.h"
 
-static bool reload(const struct arguments *arguments, struct channel *channel, void *context)
+static bool reload(const struct arguments *arguments, struct client_connection *client_connection,
+                   void *context)
 {
     (void)context;
-    struct pack_open request = channel_begin(channel, "reload");
-    const struct value *reply = channel_call(channel, &request);
+    struct pack_open request = client_connection_begin(client_connection, "reload");
+    const struct value *reply = client_connection_call(client_connection, &request);
     if (!reply)
-        return remote_report_loss(channel);
-    show_lines(stderr, "", value_find(reply, "warnings"));
+        return remote_report_loss(client_connection);
+    print_lines(stderr, "", value_find(reply, "warnings"));
     if (argument_flag(arguments, "json"))
-        show_json(reply);
+        print_json_line(reply);
     else if (reply_is_ok(reply))
         puts("Reloaded.");
     if (reply_is_ok(reply))
@@ -19,8 +21,9 @@ static bool reload(const struct arguments *arguments, struct channel *channel, v
     const struct value *errors = value_find(value_find(reply, "error"), "errors");
     if (value_length(errors) == 0)
         return remote_report_refusal(reply);
-    show_lines(stderr, "", errors);
-    command_fail("the reload failed, and the old zones stay in force");
+    print_lines(stderr, "", errors);
+    command_fail(
+        "the reload failed, and for those files the old zones, tokens and settings stay in force");
     return false;
 }
 

@@ -1,9 +1,10 @@
+/* `picket shape`: picks one of the operations in ../shape and runs it. */
 #include <math.h>
 #include <stdint.h>
 
 #include "daemon/cli/shape/operations.h"
-#include "lib/config/spelling.h"
-#include "lib/formats/json.h"
+#include "lib/base/suggest.h"
+#include "lib/codec/json.h"
 
 static const struct operation {
     const char *name, *usage;
@@ -11,17 +12,18 @@ static const struct operation {
     shape_operation *run;
     const char *list; /* the key of its results in JSON; NULL if it writes its own */
     const char *options[2];
-    bool needs_valid_zones;
+    bool needs_valid_zones, needs_geos;
     bool needs_option; /* the first of them */
 } operations[] = {
     {"info", "[ID...]", 0, SIZE_MAX, .run = shape_info, .list = "zones"},
     {"distance", "ID ID", 2, 2, .run = shape_distance, .needs_valid_zones = true},
     {"crossings", "ID [ID]", 1, 2, .run = shape_crossings, .list = "crossings"},
-    {"union", "ID ID...", 2, SIZE_MAX, .run = shape_union, .list = "zones",
+    {"union", "ID ID...", 2, SIZE_MAX, .run = shape_union, .needs_geos = true, .list = "zones",
      .needs_valid_zones = true},
-    {"grow", "ID... --by DISTANCE", 1, SIZE_MAX, .run = shape_grow, .list = "zones",
-     .needs_valid_zones = true, .options = {"by", "corners"}, .needs_option = true},
-    {"repair", "ID...", 1, SIZE_MAX, .run = shape_repair, .list = "zones"},
+    {"grow", "ID... --by DISTANCE", 1, SIZE_MAX, .run = shape_grow, .needs_geos = true,
+     .list = "zones", .needs_valid_zones = true, .options = {"by", "corners"},
+     .needs_option = true},
+    {"repair", "ID...", 1, SIZE_MAX, .run = shape_repair, .needs_geos = true, .list = "zones"},
     {"merge-points", "ID... --within DISTANCE", 1, SIZE_MAX, .run = shape_merge_points,
      .list = "zones", .options = {"within"}, .needs_option = true},
     {"subdivide", "ID...", 1, SIZE_MAX, .run = shape_subdivide, .list = "zones",
@@ -67,11 +69,11 @@ static const struct operation *find_operation(const struct arguments *arguments)
 static bool read_corner(const struct arguments *arguments, enum corner *corner)
 {
     struct text word = text_of(argument_text(arguments, "corners"));
-    if (spelling_is(word, "mitre") || spelling_is(word, "miter")) {
+    if (text_is_ignoring_case(word, "mitre") || text_is_ignoring_case(word, "miter")) {
         *corner = CORNER_MITRE;
-    } else if (spelling_is(word, "bevel")) {
+    } else if (text_is_ignoring_case(word, "bevel")) {
         *corner = CORNER_BEVEL;
-    } else if (word.data && !spelling_is(word, "round")) {
+    } else if (word.data && !text_is_ignoring_case(word, "round")) {
         command_usage_error(arguments, "--corners is round, mitre or bevel, not \"%s\"", word.data);
         return false;
     }
@@ -96,19 +98,19 @@ static bool read_settings(const struct arguments *arguments, struct shape_settin
     return false;
 }
 
-static void print_results(struct bench *bench, const char *list)
+static void print_results(struct shape_session *session, const char *list)
 {
-    bool has_failed_wholly = bench->problems.errors && bench->results.count == 0;
-    if (list && argument_flag(bench->arguments, "json") && !has_failed_wholly) {
-        struct value pair[2], document = {.type = VALUE_MAP, .items = pair};
+    bool has_failed_wholly = session->problems.errors && session->results.count == 0;
+    if (list && argument_flag(session->arguments, "json") && !has_failed_wholly) {
+        struct value document = value_new_map(&session->arena);
         value_put(&document, list,
                   (struct value){.type = VALUE_LIST,
-                                 .count = (uint32_t)bench->results.count,
-                                 .items = bench->results.items});
-        json_append(&bench->text, &document);
-        buffer_format(&bench->text, "\n");
+                                 .count = (uint32_t)session->results.count,
+                                 .items = session->results.items});
+        json_append(&session->text, &document);
+        buffer_format(&session->text, "\n");
     }
-    fputs(buffer_string(&bench->text), stdout);
+    fputs(buffer_string(&session->text), stdout);
 }
 
 static enum exit_status run(const struct arguments *arguments)
@@ -117,13 +119,15 @@ static enum exit_status run(const struct arguments *arguments)
     struct shape_settings settings;
     if (!operation || !read_settings(arguments, &settings))
         return EXIT_USAGE;
-    struct bench bench;
-    if (bench_open(&bench, arguments, operation->needs_valid_zones)) {
-        operation->run(&bench, &settings);
-        print_results(&bench, operation->list);
+    if (operation->needs_geos && !region_has_geos)
+        return command_fail("this build has no GEOS, which `shape %s` needs", operation->name);
+    struct shape_session session;
+    if (session_open(&session, arguments, operation->needs_valid_zones)) {
+        operation->run(&session, &settings);
+        print_results(&session, operation->list);
     }
-    enum exit_status status = bench.problems.errors ? EXIT_FAILED : EXIT_DONE;
-    bench_close(&bench);
+    enum exit_status status = session.problems.errors ? EXIT_FAILED : EXIT_DONE;
+    session_close(&session);
     return status;
 }
 

@@ -1,43 +1,39 @@
-#include "daemon/cli/drill.h"
+/* `picket simulate`: sends synthetic players to a daemon. */
 #include "daemon/cli/playback.h"
+#include "daemon/cli/sim_run.h"
+#include "daemon/cli/world_guard.h"
 
-/* A simulation is a new mission, which would end the alarms of a game that is using the world. A
- * token that cannot watch cannot tell. */
-static bool is_world_free(const struct arguments *arguments, struct channel *channel, void *context)
+/* A simulation is a new mission, which would end the alarms of a game that is using the world. */
+static bool is_world_free(const struct arguments *arguments, struct client_connection *connection,
+                          void *context)
 {
     (void)context;
-    struct pack_open request = channel_begin(channel, "state");
-    remote_pack_filters(arguments, &request);
-    const struct value *worlds = value_find(channel_call(channel, &request), "worlds");
-    if (value_length(worlds) == 0 || !value_is_true(value_find(worlds->items, "online")))
-        return true;
-    command_fail("world \"%s\" is online, and a simulation would end its alarms: choose another "
-                 "name, or give --reset",
-                 argument_text(arguments, "world"));
-    return false;
+    return world_guard_is_free(connection, text_of(argument_text(arguments, "world")), 0,
+                               "a simulation");
 }
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    struct channel_options options;
-    struct drill drill;
-    if (!remote_options(arguments, &options) || !drill_options(arguments, &drill))
+    struct client_connection_options options;
+    struct sim_run simulation;
+    if (!remote_options(arguments, &options) || !sim_run_options(arguments, &simulation))
         return EXIT_USAGE;
     if (!argument_flag(arguments, "zones"))
         return command_usage_error(arguments, "give --zones FILE, the zones to visit");
     if (argument_flag(arguments, "world") && !argument_flag(arguments, "reset") &&
         remote_run(arguments, is_world_free, NULL) != EXIT_DONE)
         return EXIT_FAILED;
-    drill.world =
+    simulation.world =
         argument_flag(arguments, "world") ? argument_text(arguments, "world") : "simulated";
     struct zone_file *zones = playback_read_zones(argument_text(arguments, "zones"));
     options.waker = remote_catch_interrupts();
-    bool done = zones && options.waker && drill_run(&drill, zones, &options, NULL);
+    bool done = zones && options.waker && sim_run_play(&simulation, zones, &options, NULL);
     zone_file_free(zones);
     if (done && argument_flag(arguments, "json"))
-        printf("{\"batches\":%ju,\"seq\":%ju}\n", drill.batches, drill.seq);
+        printf("{\"batches\":%ju,\"seq\":%ju}\n", simulation.batches, simulation.seq);
     else if (done)
-        printf("Sent %ju batches; the daemon's newest event is %ju.\n", drill.batches, drill.seq);
+        printf("Sent %ju batches; the daemon's newest event is %ju.\n", simulation.batches,
+               simulation.seq);
     return done ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -54,7 +50,7 @@ const struct command simulate_command = {
             {"zones", "FILE", "the zones to visit: the file that the daemon serves"},
             {"world", "NAME", "the world to send to (default: simulated)"},
             {"reset", NULL, "take that world over even if it is online"},
-            DRILL_OPTIONS,
+            SIM_RUN_OPTIONS,
             {"json", NULL, "print the totals as JSON"},
             REMOTE_OPTIONS,
             {0},

@@ -1,37 +1,55 @@
+/* `picket status`: shows worlds, open alarms and who is where. */
 #include "daemon/cli/fleet_status.h"
-#include "daemon/cli/hints.h"
+#include "daemon/cli/print.h"
 #include "daemon/cli/remote.h"
-#include "daemon/cli/show.h"
+#include "daemon/cli/status_hints.h"
 
 enum { NAMES_SHOWN_MAX = 8 };
 
 /* Enemies first, for they are what a reader looks for. */
-static void add_present(struct grid *grid, const struct value *present)
+static void add_present(struct text_table *table, const struct value *present)
 {
     struct buffer cell = {0};
     size_t shown = 0;
     for (int enemies = 1; enemies >= 0; enemies--) {
         for (size_t i = 0; i < value_length(present) && shown < NAMES_SHOWN_MAX; i++) {
             const struct value *one = &present->items[i];
-            struct text faction = field_text(one, "faction");
-            if (text_is(field_text(one, "relation"), "enemy") == enemies)
+            struct text faction = reply_text(one, "faction");
+            if (text_is(reply_text(one, "relation"), "enemy") == enemies)
                 buffer_format(&cell, "%s%.*s (%.*s, %.*s, %.*s)", shown++ ? ", " : "",
-                              TEXT_ARGS(field_text(one, "entity")),
+                              TEXT_ARGS(reply_text(one, "entity")),
                               TEXT_ARGS(faction.size ? faction : TEXT("no faction")),
-                              TEXT_ARGS(field_text(one, "relation")),
-                              TEXT_ARGS(field_text(one, "level")));
+                              TEXT_ARGS(reply_text(one, "relation")),
+                              TEXT_ARGS(reply_text(one, "level")));
         }
     }
     if (shown < value_length(present))
         buffer_format(&cell, " and %zu more", value_length(present) - shown);
-    grid_add(grid, buffer_text(&cell));
+    text_table_add(table, buffer_text(&cell));
     buffer_free(&cell);
 }
 
 static bool is_quiet(const struct value *zone)
 {
-    return text_is(field_text(zone, "status"), "clear") &&
+    return text_is(reply_text(zone, "status"), "clear") &&
            value_length(value_find(zone, "present")) == 0;
+}
+
+static void add_status(struct text_table *table, const struct value *zone)
+{
+    struct buffer cell = {0};
+    const struct value *capture = value_find(zone, "capture");
+    buffer_append_text(&cell, reply_text(zone, "status"));
+    if (reply_is_false(zone, "armed"))
+        buffer_format(&cell, ", disarmed");
+    if (capture)
+        buffer_format(&cell, ", %.*s capturing (%.0f of %.0f s)",
+                      TEXT_ARGS(reply_text(capture, "faction")),
+                      floor(reply_number(capture, "elapsed")), reply_number(capture, "seconds"));
+    else if (text_is(reply_text(zone, "control"), "contested"))
+        buffer_format(&cell, ", contested");
+    text_table_add(table, buffer_text(&cell));
+    buffer_free(&cell);
 }
 
 /* A mistyped filter, or a reply that was cut short, must not read as all clear. */
@@ -54,7 +72,7 @@ static const char *quiet_line(const struct arguments *arguments, const struct va
 
 static void print_zones(const struct value *zones, const char *if_quiet)
 {
-    static const char *const keys[] = {"zone", "owner", "status"};
+    static const char *const keys[] = {"zone", "owner", "status", "present"};
     size_t quiet = 0;
     for (size_t i = 0; i < value_length(zones); i++)
         quiet += is_quiet(&zones->items[i]);
@@ -62,18 +80,16 @@ static void print_zones(const struct value *zones, const char *if_quiet)
         puts(if_quiet);
         return;
     }
-    struct grid grid = {.columns = 4};
-    for (size_t k = 0; k < 3; k++)
-        grid_add(&grid, text_of(keys[k]));
-    grid_add(&grid, TEXT("present"));
+    struct text_table table = text_table_new(keys, COUNT_OF(keys));
     for (size_t i = 0; i < zones->count; i++) {
         if (is_quiet(&zones->items[i]))
             continue;
-        for (size_t k = 0; k < 3; k++)
-            grid_add(&grid, field_text(&zones->items[i], keys[k]));
-        add_present(&grid, value_find(&zones->items[i], "present"));
+        for (size_t k = 0; k < 2; k++)
+            text_table_add(&table, reply_text(&zones->items[i], keys[k]));
+        add_status(&table, &zones->items[i]);
+        add_present(&table, value_find(&zones->items[i], "present"));
     }
-    grid_finish(&grid, "  ");
+    text_table_finish(&table, "  ");
     if (quiet > 0)
         printf("  %zu other %s clear and empty.\n", quiet, quiet == 1 ? "zone is" : "zones are");
 }
@@ -81,54 +97,66 @@ static void print_zones(const struct value *zones, const char *if_quiet)
 static void print_world(const struct arguments *arguments, const struct value *state,
                         const struct value *world)
 {
-    struct text name = field_text(world, "world");
-    double entities = field_number(world, "entities");
+    struct text name = reply_text(world, "world");
+    double entities = reply_number(world, "entities");
     putchar('\n');
     if (!value_is_true(value_find(world, "online"))) {
         struct text node = fleet_status_other_node(state, name);
         if (node.size)
-            show_line(stdout, "%.*s: on node %.*s.", TEXT_ARGS(name), TEXT_ARGS(node));
+            print_line(stdout, "%.*s: on node %.*s.", TEXT_ARGS(name), TEXT_ARGS(node));
         else
-            show_line(stdout, "%.*s: offline. Contact is lost, and its zones are unwatched.",
-                      TEXT_ARGS(name));
+            print_line(stdout, "%.*s: offline. No game reports it, so its zones are unwatched.",
+                       TEXT_ARGS(name));
+        status_hints_print_refusals(world);
         return;
     }
-    char census[48] = "";
+    char entity_count[48] = "";
     if (value_find(world, "entities"))
-        snprintf(census, sizeof census, " %.0f %s,", entities,
+        snprintf(entity_count, sizeof entity_count, " %.0f %s,", entities,
                  entities == 1 ? "entity" : "entities");
-    show_line(stdout, "%.*s: online,%s time %.1f", TEXT_ARGS(name), census,
-              field_number(world, "time"));
+    print_line(stdout, "%.*s: online,%s time %.1f", TEXT_ARGS(name), entity_count,
+               reply_number(world, "time"));
+    status_hints_print_refusals(world);
     print_zones(value_find(world, "zones"), quiet_line(arguments, state, world));
-    hints_print(world, !value_find(state, "abridged") && !argument_flag(arguments, "entity"));
+    status_hints_print(world,
+                       !value_find(state, "abridged") && !argument_flag(arguments, "entity"));
 }
 
-static bool tell_status(const struct arguments *arguments, struct channel *channel, void *context)
+static bool tell_status(const struct arguments *arguments,
+                        struct client_connection *client_connection, void *context)
 {
     (void)context;
-    struct pack_open request = channel_begin(channel, "state");
+    struct pack_open request = client_connection_begin(client_connection, "state");
     remote_pack_filters(arguments, &request);
-    const struct value *state = remote_call(channel, &request);
+    const struct value *state = remote_call(client_connection, &request);
     if (!state)
         return false;
     if (argument_flag(arguments, "json")) {
-        show_json(state);
+        print_json_line(state);
         return true;
     }
-    double events = field_number(state, "seq");
-    show_line(stdout, "picket %s, %s kernel, %.0f %s so far", channel->version, channel->kernel,
-              events, events == 1 ? "event" : "events");
+    double events = reply_number(state, "seq");
+    print_line(stdout, "picket %s, %s kernel, %.0f %s so far", client_connection->version,
+               client_connection->kernel, events, events == 1 ? "event" : "events");
     if (value_find(state, "abridged"))
         puts("There is too much to list: some who are present are left out. Choose a --world.");
     const struct value *errors = value_find(state, "reload_errors");
     if (value_length(errors) > 0) {
-        puts("\nThe last reload failed, and the old zones stay in force:");
-        show_lines(stdout, "  ", errors);
+        puts("\nThe last reload failed, and for these files the old zones, tokens and settings "
+             "stay in force:");
+        print_lines(stdout, "  ", errors);
     }
     fleet_status_print(state);
     const struct value *worlds = value_find(state, "worlds");
     for (size_t i = 0; i < value_length(worlds); i++)
         print_world(arguments, state, &worlds->items[i]);
+    const struct value *refused = value_find(state, "refused_worlds");
+    for (size_t i = 0; i < value_length(refused); i++) {
+        putchar('\n');
+        print_line(stdout, "%.*s: never online, for every batch has been refused.",
+                   TEXT_ARGS(reply_text(&refused->items[i], "world")));
+        status_hints_print_refusals(&refused->items[i]);
+    }
     if (value_length(worlds) == 0)
         printf("\nNo world%s is online%s: no game is sending %spositions, or the daemon refuses "
                "them.\n",

@@ -1,13 +1,12 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
+/* `picket token`: makes a token for the daemon file, or manages those of a running world. */
 #include <stdlib.h>
-#include <sys/random.h>
-#include <unistd.h>
+#include <uv.h>
 
-#include "daemon/cli/command.h"
+#include "daemon/cli/remote.h"
+#include "daemon/cli/remote_token.h"
 #include "daemon/settings/settings.h"
-#include "lib/formats/json.h"
+#include "daemon/util/file_ops.h"
+#include "lib/codec/json.h"
 
 enum { SECRET_BYTES = 24 };
 
@@ -15,25 +14,29 @@ enum { SECRET_BYTES = 24 };
 static bool make_secret(struct buffer *secret)
 {
     unsigned char bytes[SECRET_BYTES];
-    if (getentropy(bytes, sizeof bytes) != 0)
+    if (uv_random(NULL, NULL, bytes, sizeof bytes, 0, NULL) != 0)
         return false;
     for (size_t i = 0; i < sizeof bytes; i++)
         buffer_format(secret, "%02x", bytes[i]);
     return true;
 }
 
-static bool write_secret(const char *path, const char *secret)
+/* Returns the new file's whole path, for the caller to free; NULL after saying why not. */
+static char *write_secret(const char *path, const char *secret)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (descriptor < 0)
-        return false;
-    bool is_written = dprintf(descriptor, "%s\n", secret) > 0 && fsync(descriptor) == 0;
-    int failure = errno;
-    close(descriptor);
-    if (!is_written)
-        unlink(path);
-    errno = failure;
-    return is_written;
+    char *line = memory_format("%s\n", secret);
+    int error = file_create(path, text_of(line));
+    free(line);
+    char *whole_path = NULL;
+    if (!error) {
+        uv_fs_t request;
+        error = uv_fs_realpath(NULL, &request, path, NULL);
+        whole_path = error ? NULL : memory_copy_string(request.ptr);
+        uv_fs_req_cleanup(&request);
+    }
+    if (error)
+        command_fail("cannot create %s: %s", path, uv_strerror(error));
+    return whole_path;
 }
 
 /* Gathers a repeatable option, whose values may also be parted by `separators`. */
@@ -58,8 +61,7 @@ static void put_list(struct value *entry, const char *key, const struct argument
 static struct value describe(const struct arguments *arguments, const char *key, const char *secret,
                              struct arena *arena)
 {
-    struct value entry = value_new_map(arena, 5);
-    entry.count = 0;
+    struct value entry = value_new_map(arena);
     const char *name = arguments->operand_count ? arguments->operands[0] : "game";
     value_put(&entry, "name", value_of_text(text_of(name)));
     value_put(&entry, key, value_of_text(text_of(secret)));
@@ -127,22 +129,29 @@ static enum exit_status issue(const struct arguments *arguments, const char *sec
     if (!check_entry(arguments, &entry))
         return EXIT_USAGE;
     const char *path = argument_text(arguments, "file");
-    char whole_path[PATH_MAX];
-    if (path && !(write_secret(path, secret) && realpath(path, whole_path)))
-        return command_fail("cannot create %s: %s", path, strerror(errno));
+    char *whole_path = path ? write_secret(path, secret) : NULL;
+    if (path && !whole_path)
+        return EXIT_FAILED;
     if (path)
         entry = describe(arguments, "secret_file", whole_path, arena);
     print_entry(arguments, &entry, secret);
+    free(whole_path);
     return EXIT_DONE;
 }
 
 static enum exit_status run(const struct arguments *arguments)
 {
+    if (remote_token_is_asked(arguments))
+        return remote_token_run(arguments);
+    if (arguments->operand_count > 1 || argument_flag(arguments, "to") ||
+        argument_flag(arguments, "days"))
+        return command_usage_error(arguments,
+                                   "for a running daemon, give issue NAME, revoke NAME, or list");
     struct buffer secret = {0};
     struct arena arena = {0};
     enum exit_status status = make_secret(&secret)
                                   ? issue(arguments, buffer_string(&secret), &arena)
-                                  : command_fail("no random bytes: %s", strerror(errno));
+                                  : command_fail("the system gives no random bytes");
     arena_free(&arena);
     buffer_free(&secret);
     return status;
@@ -151,18 +160,26 @@ static enum exit_status run(const struct arguments *arguments)
 const struct command token_command = {
     .name = "token",
     .group = GROUP_FILES,
-    .usage = "[NAME]",
-    .summary = "Make a secret for a token",
-    .details = "The secret goes to standard output, or to --file, and the lines for the daemon\n"
-               "file to standard error.",
+    .usage = "[issue | revoke | list] [NAME]",
+    .summary = "make a token for the daemon file, or issue one in a running world",
+    .details = "With only a NAME, the secret goes to standard output, or to --file, and the lines\n"
+               "for the daemon file to standard error. The actions ask a daemon, and take a token\n"
+               "that can `manage`:\n"
+               "\n"
+               "  issue NAME    print the secret of a token that can watch one world\n"
+               "  revoke NAME   end it, and disconnect whoever uses it\n"
+               "  list          that world's tokens",
     .options =
         (const struct command_option[]){
-            {"can", "RIGHTS", "of send, watch, edit and admin; the default is send,watch"},
-            {"world", "PATTERN", "bound it to these worlds; may be repeated"},
+            {"can", "RIGHTS", "of send, watch, edit, manage and admin; the default is send,watch"},
+            {"world", "PATTERN",
+             "bound it to these worlds, and may be repeated; for an action, its world"},
             {"owner", "FACTION", "bound it to watching this owner's zones; may be repeated"},
             {"file", "FILE", "put the secret in a new file that only you can read"},
-            {"json", NULL, "print the daemon file's entry as JSON"},
+            {"days", "N", "an issued token expires after this long (default: never)"},
+            {"json", NULL, "print the daemon file's entry, or the daemon's reply, as JSON"},
+            REMOTE_OPTIONS,
             {0}},
-    .operands_max = 1,
+    .operands_max = 2,
     .run = run,
 };

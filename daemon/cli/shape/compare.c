@@ -2,27 +2,28 @@
 #include <stdlib.h>
 
 #include "daemon/cli/shape/operations.h"
-#include "lib/formats/json.h"
+#include "lib/codec/json.h"
 #include "lib/geom/polygon_crossings.h"
-#include "lib/shape/separation.h"
+#include "lib/polygon_ops/zone_distance.h"
 
 #define CROSSINGS_LISTED_MAX 100000
 
-static void append_id(struct buffer *out, const struct subject *subject)
+static void append_id(struct buffer *out, const struct input_zone *input)
 {
-    text_append_printable(out, text_of(subject->id));
+    text_append_printable(out, text_of(input->id));
 }
 
-void shape_distance(struct bench *bench, const struct shape_settings *settings)
+void shape_distance(struct shape_session *session, const struct shape_settings *settings)
 {
     (void)settings;
-    const struct subject *pair = bench->subjects.items;
-    struct separation found = separation_of(pair[0].zone->outline, pair[1].zone->outline);
+    const struct input_zone *pair = session->inputs.items;
+    struct zone_distance found =
+        zone_distance_between(pair[0].zone->outline, pair[1].zone->outline);
     bool is_held = found.holder != PICKET_HOLDER_NEITHER;
     size_t outer = found.holder == PICKET_HOLDER_SECOND;
-    struct buffer *out = &bench->text;
-    if (argument_flag(bench->arguments, "json")) {
-        struct value pairs[4], map = {.type = VALUE_MAP, .items = pairs};
+    struct buffer *out = &session->text;
+    if (argument_flag(session->arguments, "json")) {
+        struct value map = value_new_map(&session->arena);
         value_put(&map, "distance", value_of_real(found.distance));
         value_put(&map, "holder",
                   is_held ? value_of_text(text_of(pair[outer].id)) : (struct value){0});
@@ -62,33 +63,31 @@ static int by_edges(const void *left, const void *right)
 
 /* An edge as people count it: in its own ring, the outline being ring 0. */
 struct edge_name {
-    const struct subject *subject;
+    const struct input_zone *input;
     size_t ring, edge;
 };
 
 /* A name for each number that polygon_crossings() may give. */
-static struct edge_name *name_edges(const struct subject *subject)
+static struct edge_name *name_edges(const struct input_zone *input)
 {
     ARRAY(struct edge_name) names = {0};
-    for (size_t r = 0; r < subject->ring_count; r++)
-        for (size_t i = 0; i < subject->rings[r].count; i++)
-            *ARRAY_ADD(&names) = (struct edge_name){subject, r, i};
+    for (size_t r = 0; r < input->ring_count; r++)
+        for (size_t i = 0; i < input->rings[r].count; i++)
+            *ARRAY_ADD(&names) = (struct edge_name){input, r, i};
     return names.items;
 }
 
 static struct value crossing_to_value(struct point at, const struct edge_name *edges,
                                       struct arena *arena)
 {
-    struct value list = value_new_list(arena, 2), map = value_new_map(arena, 2);
+    struct value list = value_new_list(arena, 2), map = value_new_map(arena);
     for (int i = 0; i < 2; i++) {
         struct value *edge = &list.items[i];
-        *edge = value_new_map(arena, 3);
-        edge->count = 0;
-        value_put(edge, "zone", value_of_text(text_of(edges[i].subject->id)));
+        *edge = value_new_map(arena);
+        value_put(edge, "zone", value_of_text(text_of(edges[i].input->id)));
         value_put(edge, "ring", value_of_natural(edges[i].ring));
         value_put(edge, "edge", value_of_natural(edges[i].edge));
     }
-    map.count = 0;
     value_put(&map, "at", zone_ring_to_value((struct ring){&at, 1}, arena).items[0]);
     value_put(&map, "edges", list);
     return map;
@@ -98,28 +97,28 @@ static void crossing_to_text(struct point at, const struct edge_name *edges, str
 {
     buffer_format(out, "%.10g, %.10g: ", at.x, at.y);
     for (int i = 0; i < 2; i++) {
-        append_id(out, edges[i].subject);
+        append_id(out, edges[i].input);
         if (edges[i].ring)
             buffer_format(out, " hole %zu", edges[i].ring);
         buffer_format(out, " edge %zu%s", edges[i].edge, i ? "\n" : " and ");
     }
 }
 
-void shape_crossings(struct bench *bench, const struct shape_settings *settings)
+void shape_crossings(struct shape_session *session, const struct shape_settings *settings)
 {
     (void)settings;
-    const struct subject *a = bench->subjects.items, *b = a + bench->subjects.count - 1;
+    const struct input_zone *a = session->inputs.items, *b = a + session->inputs.count - 1;
     struct crossings found = {0};
     bool is_whole = a == b ? polygon_self_crossings(a->rings, a->ring_count, collect, &found)
                            : polygon_crossings(a->rings, a->ring_count, b->rings, b->ring_count,
                                                collect, &found);
     if (!is_whole)
-        problems_warn(&bench->problems, bench_blame(bench, a),
+        problems_warn(&session->problems, session_report_on(session, a),
                       "there are more crossings than the %d listed", CROSSINGS_LISTED_MAX);
-    bool is_json = argument_flag(bench->arguments, "json");
+    bool is_json = argument_flag(session->arguments, "json");
     if (found.all.count == 0) {
         if (!is_json)
-            buffer_format(&bench->text, "no crossings\n");
+            buffer_format(&session->text, "no crossings\n");
         return;
     }
     qsort(found.all.items, found.all.count, sizeof *found.all.items, by_edges);
@@ -128,9 +127,9 @@ void shape_crossings(struct bench *bench, const struct shape_settings *settings)
         struct edge_name edges[] = {firsts[c->first_edge], seconds[c->second_edge]};
         struct point at = {c->at.x, c->at.y};
         if (is_json)
-            *ARRAY_ADD(&bench->results) = crossing_to_value(at, edges, &bench->arena);
+            *ARRAY_ADD(&session->results) = crossing_to_value(at, edges, &session->arena);
         else
-            crossing_to_text(at, edges, &bench->text);
+            crossing_to_text(at, edges, &session->text);
     }
     free(firsts);
     free(seconds);

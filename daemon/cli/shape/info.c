@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "daemon/cli/shape/operations.h"
-#include "lib/config/validity.h"
 #include "lib/geom/polygon.h"
+#include "lib/geom/polygon_valid.h"
 
 struct summary {
     enum zone_field form;
@@ -13,17 +13,17 @@ struct summary {
     struct polygon_measures measures;
     struct point lowest;
     bool is_valid;
-    struct flaw flaw;
+    struct polygon_error error;
 };
 
-static void subtract_holes(const struct subject *subject, struct summary *summary)
+static void subtract_holes(const struct input_zone *input, struct summary *summary)
 {
     struct disc *disc = &summary->measures.disc;
     struct point shift = {0, 0};
-    for (size_t r = 1; r < subject->ring_count; r++) {
-        struct polygon_measures hole = polygon_measure(subject->rings[r]);
+    for (size_t r = 1; r < input->ring_count; r++) {
+        struct polygon_measures hole = polygon_measure(input->rings[r]);
         summary->area -= fabs(hole.signed_area);
-        summary->points += subject->rings[r].count;
+        summary->points += input->rings[r].count;
         summary->measures.perimeter += hole.perimeter;
         shift.x += (disc->center.x - hole.disc.center.x) * fabs(hole.signed_area);
         shift.y += (disc->center.y - hole.disc.center.y) * fabs(hole.signed_area);
@@ -33,8 +33,8 @@ static void subtract_holes(const struct subject *subject, struct summary *summar
     disc->center.x += shift.x / summary->area;
     disc->center.y += shift.y / summary->area;
     disc->radius = 0;
-    for (const struct point *p = subject->rings->points;
-         p < subject->rings->points + subject->rings->count; p++)
+    for (const struct point *p = input->rings->points;
+         p < input->rings->points + input->rings->count; p++)
         disc->radius = fmax(disc->radius, hypot(p->x - disc->center.x, p->y - disc->center.y));
 }
 
@@ -48,20 +48,20 @@ static void measure_curve(struct shape shape, struct summary *summary)
         summary->measures.perimeter = 2 * M_PI * a;
 }
 
-static struct summary summarise(const struct subject *subject)
+static struct summary summarise(const struct input_zone *input)
 {
-    struct summary summary = {.points = subject->rings->count};
-    summary.form = subject->is_polygon ? ZONE_POLYGON : subject->zone->shape.form;
+    struct summary summary = {.points = input->rings->count};
+    summary.form = input->is_polygon ? ZONE_POLYGON : input->zone->shape.form;
     summary.has_corners = summary.form == ZONE_POLYGON || summary.form == ZONE_RECTANGLE;
-    summary.measures = polygon_measure(subject->rings[0]);
+    summary.measures = polygon_measure(input->rings[0]);
     summary.area = fabs(summary.measures.signed_area);
-    summary.lowest = subject->rings->points[summary.measures.lowest];
+    summary.lowest = input->rings->points[summary.measures.lowest];
     summary.is_valid =
-        !subject->is_polygon || validity_check(subject->rings, subject->ring_count, &summary.flaw);
+        !input->is_polygon || polygon_valid_check(input->rings, input->ring_count, &summary.error);
     if (summary.has_corners)
-        subtract_holes(subject, &summary);
+        subtract_holes(input, &summary);
     else
-        measure_curve(subject->zone->shape, &summary);
+        measure_curve(input->zone->shape, &summary);
     return summary;
 }
 
@@ -70,57 +70,56 @@ static const char *winding_name(const struct summary *summary)
     return summary->measures.signed_area < 0 ? "clockwise" : "counter-clockwise";
 }
 
-static const char *flaw_cause(struct flaw flaw)
+static const char *polygon_error_cause(struct polygon_error error)
 {
-    if (flaw.ring == flaw.other_ring)
-        return flaw.ring ? "a hole crosses itself" : "the outline crosses itself";
-    return flaw.other_ring ? "two holes overlap" : "a hole leaves the outline";
+    if (error.ring == error.other_ring)
+        return error.ring ? "a hole crosses itself" : "the outline crosses itself";
+    return error.other_ring ? "two holes overlap" : "a hole leaves the outline";
 }
 
-static struct value summary_to_value(const struct subject *subject, struct summary summary,
+static struct value summary_to_value(const struct input_zone *input, struct summary summary,
                                      struct arena *arena)
 {
     struct polygon_measures measures = summary.measures;
     struct point points[] = {measures.box.min, measures.box.max, measures.disc.center,
-                             summary.lowest, summary.flaw.where};
+                             summary.lowest, summary.error.where};
     struct value *at = zone_ring_to_value((struct ring){points, COUNT_OF(points)}, arena).items;
-    struct value map = value_new_map(arena, 16);
-    map.count = 0;
-    value_put(&map, "id", value_of_text(text_of(subject->id)));
+    struct value map = value_new_map(arena);
+    value_put(&map, "id", value_of_text(text_of(input->id)));
     value_put(&map, "shape", value_of_text(text_of(zone_field_name(summary.form))));
     value_put(&map, "valid", value_of_bool(summary.is_valid));
     if (summary.has_corners) {
         value_put(&map, "points", value_of_natural(summary.points));
-        value_put(&map, "holes", value_of_natural(subject->ring_count - 1));
+        value_put(&map, "holes", value_of_natural(input->ring_count - 1));
     }
     value_put(&map, "bounds", (struct value){.type = VALUE_LIST, .count = 2, .items = at});
     value_put(&map, "lowest", at[3]);
     value_put(&map, "perimeter", value_of_real(measures.perimeter));
     if (!summary.is_valid) {
-        value_put(&map, "flaw", value_of_text(text_of(flaw_cause(summary.flaw))));
+        value_put(&map, "flaw", value_of_text(text_of(polygon_error_cause(summary.error))));
         value_put(&map, "flaw_at", at[4]);
         return map;
     }
     value_put(&map, "area", value_of_real(summary.area));
     value_put(&map, "centroid", at[2]);
     value_put(&map, "radius", value_of_real(measures.disc.radius));
-    if (subject->is_polygon)
+    if (input->is_polygon)
         value_put(&map, "winding", value_of_text(text_of(winding_name(&summary))));
     return map;
 }
 
-static void summary_to_text(const struct subject *subject, struct summary summary,
+static void summary_to_text(const struct input_zone *input, struct summary summary,
                             struct buffer *out)
 {
     struct polygon_measures measures = summary.measures;
-    size_t holes = subject->ring_count - 1;
-    text_append_printable(out, text_of(subject->id));
+    size_t holes = input->ring_count - 1;
+    text_append_printable(out, text_of(input->id));
     buffer_format(out, ": %s", zone_field_name(summary.form));
-    if (subject->is_polygon)
+    if (input->is_polygon)
         buffer_format(out, " of %zu points", summary.points);
     if (holes)
         buffer_format(out, " with %zu hole%s", holes, holes == 1 ? "" : "s");
-    if (subject->is_polygon && summary.is_valid)
+    if (input->is_polygon && summary.is_valid)
         buffer_format(out, ", %s", winding_name(&summary));
     if (summary.is_valid)
         buffer_format(out, "\n  area       %.10g\n  centroid   %.10g, %.10g\n  radius     %.10g\n",
@@ -128,22 +127,23 @@ static void summary_to_text(const struct subject *subject, struct summary summar
                       measures.disc.radius);
     else
         buffer_format(out, "\n  invalid    %s at %.10g, %.10g; see `picket shape repair`\n",
-                      flaw_cause(summary.flaw), summary.flaw.where.x, summary.flaw.where.y);
+                      polygon_error_cause(summary.error), summary.error.where.x,
+                      summary.error.where.y);
     buffer_format(out, "  perimeter  %.10g\n", measures.perimeter);
     buffer_format(out, "  bounds     %.10g, %.10g to %.10g, %.10g\n", measures.box.min.x,
                   measures.box.min.y, measures.box.max.x, measures.box.max.y);
     buffer_format(out, "  lowest     %.10g, %.10g\n", summary.lowest.x, summary.lowest.y);
 }
 
-void shape_info(struct bench *bench, const struct shape_settings *settings)
+void shape_info(struct shape_session *session, const struct shape_settings *settings)
 {
     (void)settings;
-    for (size_t i = 0; i < bench->subjects.count; i++) {
-        const struct subject *subject = &bench->subjects.items[i];
-        if (argument_flag(bench->arguments, "json"))
-            *ARRAY_ADD(&bench->results) =
-                summary_to_value(subject, summarise(subject), &bench->arena);
+    for (size_t i = 0; i < session->inputs.count; i++) {
+        const struct input_zone *input = &session->inputs.items[i];
+        if (argument_flag(session->arguments, "json"))
+            *ARRAY_ADD(&session->results) =
+                summary_to_value(input, summarise(input), &session->arena);
         else
-            summary_to_text(subject, summarise(subject), &bench->text);
+            summary_to_text(input, summarise(input), &session->text);
     }
 }

@@ -36,11 +36,16 @@ struct picket_meta {
     const char *key, *value;
 };
 
+struct picket_count {
+    const char *faction; /* "" for none */
+    size_t count;
+};
+
 /* Fields and words are the protocol's. A field that the type lacks is NULL or 0. Later releases may
  * add types, reasons, and fields at the end. */
 struct picket_event {
     size_t size;      /* of this struct in the library that is running */
-    const char *type; /* enter, exit, change, alarm, breach or clear */
+    const char *type; /* enter, exit, change, inbound, alarm, breach, escalate, clear or control */
     double time;
     const char *zone, *name, *owner;
     const struct picket_meta *meta;
@@ -54,10 +59,19 @@ struct picket_event {
     const char *relation, *from, *to, *reason;
     uint64_t episode; /* the same in an alarm, its breach and its clear */
     size_t intruders;
+
+    /* Since 0.2. */
+    size_t inside;      /* how many of the intruders are */
+    double bearing;     /* of the entity from the zone, in degrees clockwise from the second axis */
+    double eta;         /* for inbound, in seconds */
+    const char *status; /* for control: held, contested, capturing or captured, by `faction` */
+    const struct picket_count *counts;
+    size_t count_count;
+    bool vanished; /* for clear: the last intruders did not all leave, for one was dropped */
 };
 
 /* The event and its text last for the call. The handler must return, and must not free the engine;
- * the calls that would change the engine give it PICKET_ENGINE_BUSY. */
+ * the calls that would change or question the engine give it PICKET_ENGINE_BUSY. */
 typedef void picket_event_fn(const struct picket_event *event, void *context);
 
 /* The engine */
@@ -71,6 +85,8 @@ enum picket_engine_status {
     PICKET_ENGINE_TOO_MANY_ROWS = 2,
     PICKET_ENGINE_STALE = 3, /* the time is below the last; reset for a new mission */
     PICKET_ENGINE_BUSY = 4,
+    PICKET_ENGINE_UNKNOWN_ZONE = 5,
+    PICKET_ENGINE_BAD_EDIT = 6, /* see picket_engine_edit_error() */
 };
 
 /* A phrase for people, never NULL. */
@@ -111,6 +127,25 @@ PICKET_API enum picket_engine_status picket_engine_step(struct picket_engine *en
                                                         const struct picket_row *rows, size_t count,
                                                         unsigned flags);
 
+/* Zero it, and set `size` to its sizeof: later releases may add fields at the end. */
+struct picket_batch {
+    size_t size;
+    double time_seconds;
+    const struct picket_row *rows;
+    size_t count;
+    unsigned flags;
+    /* NULL, or one for each row: degrees clockwise, by which zones that follow it are turned. */
+    const double *headings;
+    /* Unix seconds. Schedules are read at the last date given since a reset, or else by the
+     * system's clock. */
+    bool has_date;
+    double date;
+};
+
+/* picket_engine_step(), with headings and a date. */
+PICKET_API enum picket_engine_status picket_engine_step_batch(struct picket_engine *engine,
+                                                              const struct picket_batch *batch);
+
 /* Why the `nth` bad row of the last step was skipped, counting from 0, or NULL if there were no
  * more; the first 100 are kept. Sets `*index`, unless that is NULL, to its place in `rows`. */
 PICKET_API const char *picket_engine_rejected(const struct picket_engine *engine, size_t nth,
@@ -120,7 +155,80 @@ PICKET_API const char *picket_engine_rejected(const struct picket_engine *engine
 PICKET_API enum picket_engine_status picket_engine_use_zones(struct picket_engine *engine,
                                                              struct picket_zones *zones);
 
-/* Everyone exits, alarms clear and the clock is forgotten. */
+/* Everyone exits, alarms clear, the clock is forgotten and transient edits go. */
 PICKET_API enum picket_engine_status picket_engine_reset(struct picket_engine *engine);
+
+/* Questions. An answer lasts until the next call that is given its engine, and later releases may
+ * add fields at its end. */
+
+struct picket_zone_state {
+    size_t size;
+    const char *zone, *name, *owner;
+    const char *state; /* clear, alarm or breach */
+    uint64_t episode;
+    size_t intruders, inside;
+    bool enabled, armed;
+    const struct picket_count *counts; /* of everyone who is inside */
+    size_t count_count;
+    const char *control;    /* NULL without `capture`; else held, contested or capturing */
+    const char *capturer;   /* while capturing, the faction */
+    double capture_seconds; /* and for how long so far */
+};
+
+PICKET_API enum picket_engine_status
+picket_engine_zone_state(struct picket_engine *engine, const char *zone,
+                         const struct picket_zone_state **state);
+
+struct picket_location {
+    size_t size;
+    const char *zone, *name, *owner;
+    const char *level;    /* inside or ring */
+    const char *relation; /* of the zone to the faction that was asked about */
+    double distance;
+    int priority;
+    bool armed;
+    const struct picket_meta *meta;
+    size_t meta_count;
+};
+
+/* The zones that a newcomer would be in, or in the band of, highest priority first. It reads the
+ * row's `pos`, `faction` and PICKET_ROW_NO_HEIGHT. `*locations` is set to `*count` pointers. */
+PICKET_API enum picket_engine_status
+picket_engine_locate(struct picket_engine *engine, const struct picket_row *where,
+                     const struct picket_location *const **locations, size_t *count);
+
+/* Edits. They lie over this engine's zones, through picket_engine_use_zones() too, and give their
+ * events before they return. */
+
+enum picket_edit_flag {
+    PICKET_EDIT_TRANSIENT = 1, /* until the next reset */
+    PICKET_EDIT_MUTUAL = 2,    /* for a relation: both ways */
+};
+
+/* `zone` is YAML or JSON, as the protocol's zone.set takes it: an id and the fields to change, or a
+ * whole new zone. */
+PICKET_API enum picket_engine_status picket_engine_set_zone(struct picket_engine *engine,
+                                                            const char *zone, unsigned flags);
+
+/* Sets one field, such as "owner", "armed" or "allow_add", to a text that needs no quoting. For a
+ * list, it is the one item. NULL takes the field's edit away. */
+PICKET_API enum picket_engine_status picket_engine_set_field(struct picket_engine *engine,
+                                                             const char *zone, const char *field,
+                                                             const char *value, unsigned flags);
+
+PICKET_API enum picket_engine_status picket_engine_delete_zone(struct picket_engine *engine,
+                                                               const char *zone, unsigned flags);
+
+/* The zone is then as the file has it, or gone if the file lacks it. */
+PICKET_API enum picket_engine_status picket_engine_revert_zone(struct picket_engine *engine,
+                                                               const char *zone, unsigned flags);
+
+/* `relation` is "enemy", "neutral" or "friendly", or NULL for what the file says. */
+PICKET_API enum picket_engine_status
+picket_engine_set_relation(struct picket_engine *engine, const char *owner, const char *faction,
+                           const char *relation, unsigned flags);
+
+/* A line for each error of the last edit, until the next; "" if it had none. */
+PICKET_API const char *picket_engine_edit_error(const struct picket_engine *engine);
 
 #endif

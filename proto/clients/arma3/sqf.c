@@ -27,6 +27,24 @@ bool sqf_read_number(const char *argument, double *number)
            isfinite(*number);
 }
 
+bool sqf_read_pair(const char *argument, double *first, double *second)
+{
+    if (*argument != '[')
+        return false;
+    char *end = NULL;
+    *first = strtod(argument + 1, &end);
+    if (*end != ',')
+        return false;
+    *second = strtod(end + 1, &end);
+    return strcmp(end, "]") == 0 && isfinite(*first) && isfinite(*second);
+}
+
+bool sqf_read_bool(const char *argument, bool *truth)
+{
+    *truth = strcmp(argument, "true") == 0;
+    return *truth || strcmp(argument, "false") == 0;
+}
+
 static void write_text(struct buffer *out, struct text text)
 {
     buffer_append_text(out, TEXT("\""));

@@ -31,16 +31,6 @@ bool failure_set(struct failure *failure, const char *format, ...)
     return false;
 }
 
-bool platform_is_utf8(struct text text)
-{
-#ifdef _WIN32
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data, (int)text.size, NULL, 0) >
-           0;
-#else
-    return text_is_utf8(text);
-#endif
-}
-
 #ifdef _WIN32
 
 static int last_error(void)
@@ -265,23 +255,23 @@ platform_socket platform_connect(const char *host, const char *port, double time
     return socket;
 }
 
-static ptrdiff_t judge_transfer(ptrdiff_t count, struct failure *failure)
+static ptrdiff_t io_result(ptrdiff_t count, struct failure *failure)
 {
     if (count >= 0)
         return count;
     if (means_later(last_error()))
-        return TRANSFER_LATER;
+        return IO_LATER;
     describe(last_error(), failure);
-    return TRANSFER_FAILED;
+    return IO_FAILED;
 }
 
 ptrdiff_t platform_send(platform_socket socket, const void *data, size_t size,
                         struct failure *failure)
 {
-    return judge_transfer(send(socket, data, size, MSG_NOSIGNAL), failure);
+    return io_result(send(socket, data, size, MSG_NOSIGNAL), failure);
 }
 
 ptrdiff_t platform_receive(platform_socket socket, void *data, size_t size, struct failure *failure)
 {
-    return judge_transfer(recv(socket, data, size, 0), failure);
+    return io_result(recv(socket, data, size, 0), failure);
 }

@@ -13,7 +13,7 @@ typedef intptr_t platform_socket;
 #define PLATFORM_NO_SOCKET ((platform_socket)-1)
 
 /* What sending and receiving return when they move no bytes. */
-enum { TRANSFER_CLOSED = 0, TRANSFER_LATER = -1, TRANSFER_FAILED = -2 };
+enum { IO_CLOSED = 0, IO_LATER = -1, IO_FAILED = -2 };
 
 /* Why something failed, as a phrase. It may hold a peer's text. */
 struct failure {
@@ -51,9 +51,6 @@ double platform_seconds(void);
 /* A word that no other call gives, in this process or another. */
 void platform_unique_word(char word[static 48]);
 
-/* For text that is short and not empty. */
-bool platform_is_utf8(struct text text);
-
 enum wait_for { WAIT_READ = 1, WAIT_WRITE = 2 };
 enum wait_end { WAIT_READY, WAIT_WOKEN, WAIT_EXPIRED };
 
@@ -68,7 +65,7 @@ bool platform_await(platform_socket socket, unsigned wanted, struct waker *waker
 platform_socket platform_connect(const char *host, const char *port, double timeout_seconds,
                                  struct waker *waker, struct failure *failure);
 
-/* Each returns a count of bytes or a TRANSFER_ value. */
+/* Each returns a count of bytes or a IO_ value. */
 ptrdiff_t platform_send(platform_socket socket, const void *data, size_t size,
                         struct failure *failure);
 ptrdiff_t platform_receive(platform_socket socket, void *data, size_t size,

@@ -1,13 +1,3 @@
-//! A change to a zone or a relation that waits to be answered.
-class PicketEdit
-{
-	string m_Op;
-	//! What it changes, so that a later one can replace it.
-	string m_Subject;
-	string m_Pairs;
-	bool m_IsTransient;
-}
-
 //! The talk with the daemon for one world, a request at a time. Each game supplies PicketRequest.
 //! Positions are never queued: they are asked for when they can be sent.
 class PicketLink
@@ -16,6 +6,7 @@ class PicketLink
 	protected static const int GIVE_UP_MS = 30000;
 	protected static const int PAUSE_MIN_MS = 250;
 	protected static const int PAUSE_MAX_MS = 5000;
+	protected static const int EDIT_RETRY_MS = 1000;
 	//! Events a reply. They are read in script, on the game's thread.
 	protected static const string EVENTS_MAX = "50";
 
@@ -37,7 +28,7 @@ class PicketLink
 	protected ref PicketBatch m_SentBatch;
 	protected int m_SentTeleports;
 	protected ref PicketBatch m_AcceptedBatch;
-	protected bool m_IsRunAccepted;
+	protected bool m_HasReported;
 
 	protected bool m_WantsEvents = true;
 	protected string m_After;
@@ -47,6 +38,7 @@ class PicketLink
 	protected int m_SentMs;
 	protected int m_DueMs;
 	protected int m_RetryMs;
+	protected int m_EditRetryMs;
 	protected int m_PauseMs = PAUSE_MIN_MS;
 	protected int m_Index;
 	protected int m_Failures;
@@ -59,7 +51,10 @@ class PicketLink
 		m_Run = run;
 		AddType("alarm");
 		AddType("breach");
+		AddType("escalate");
 		AddType("clear");
+		AddType("inbound");
+		AddType("control");
 	}
 
 	//! Such as "http://127.0.0.1:7421". Give at least one.
@@ -79,6 +74,29 @@ class PicketLink
 	void AddType(string type)
 	{
 		m_Types.Insert(PicketJson.Quote(type));
+	}
+
+	//! Any request about this world, such as "zone.set". `fields` is a JSON object. A transient edit
+	//! ends with the mission. Null if `fields` is no object.
+	PicketEdit Edit(string op, string fields, bool isTransient = true)
+	{
+		PicketJsonReader reader = new PicketJsonReader();
+		PicketJson parsed = reader.ReadObject(fields);
+		if (!parsed)
+		{
+			Complain(op, "was not sent: its fields are no JSON object");
+			return null;
+		}
+		// Substring() would cut a long text short.
+		string pairs;
+		int last = fields.LastIndexOf("}");
+		for (int i = fields.IndexOf("{") + 1; i < last; i++)
+		{
+			pairs += fields.Get(i);
+		}
+		if (parsed.m_Keys.Count() > 0)
+			pairs = "," + pairs;
+		return QueueEdit(op, "", pairs, isTransient);
 	}
 
 	//! An empty owner gives the zone back to its owner in the zone file. A transient change ends
@@ -122,13 +140,16 @@ class PicketLink
 			return false;
 		if (m_WantsEvents && m_After == "")
 		{
-			Ask("state", PicketJson.Pair("worlds", "[" + PicketJson.Quote(m_World) + "]"));
+			// The reply is read in script, so it must not list every zone and player.
+			string brief = PicketJson.Pair("alarmed", "true") + PicketJson.Pair("present", "false");
+			Ask("state", PicketJson.Pair("worlds", "[" + PicketJson.Quote(m_World) + "]") + brief);
 			return false;
 		}
 		// A batch that is due goes first, so that a stream of edits cannot hide an intruder.
 		if (nowMs >= m_DueMs)
 			return true;
-		SendEdit();
+		if (IsEditReady())
+			SendEdit();
 		return false;
 	}
 
@@ -144,6 +165,7 @@ class PicketLink
 			pairs += PicketJson.Pair("types", PicketJson.List(m_Types));
 			pairs += PicketJson.Pair("limit", EVENTS_MAX);
 		}
+		m_HasReported = true;
 		m_SentBatch = batch;
 		m_SentTeleports = m_Teleported.Count();
 		m_DueMs = m_NowMs + m_IntervalMs;
@@ -154,15 +176,16 @@ class PicketLink
 	protected void StartAgain(int nowMs)
 	{
 		m_Run += "+";
-		m_IsRunAccepted = false;
 		m_Request = null;
+		m_SentEdit = null;
 		m_DueMs = nowMs;
 		m_RetryMs = nowMs;
+		m_EditRetryMs = nowMs;
 	}
 
-	protected void QueueEdit(string op, string subject, string pairs, bool isTransient)
+	protected PicketEdit QueueEdit(string op, string subject, string pairs, bool isTransient)
 	{
-		for (int i = m_Edits.Count() - 1; i >= 0; i--)
+		for (int i = m_Edits.Count() - 1; i >= 0 && subject != ""; i--)
 		{
 			// A lasting change matters again when the run ends, so a transient one leaves it be.
 			PicketEdit old = m_Edits[i];
@@ -174,23 +197,22 @@ class PicketLink
 		edit.m_Subject = subject;
 		edit.m_Pairs = pairs;
 		edit.m_IsTransient = isTransient;
-		if (isTransient)
-			edit.m_Pairs = pairs + PicketJson.Pair("transient", "true");
 		m_Edits.Insert(edit);
+		return edit;
+	}
+
+	protected bool IsEditReady()
+	{
+		return m_Edits.Count() > 0 && m_NowMs >= m_EditRetryMs;
 	}
 
 	protected void SendEdit()
 	{
-		foreach (PicketEdit edit : m_Edits)
-		{
-			// A run's first batch would undo a transient change that came before it.
-			if (m_IsRunAccepted || !edit.m_IsTransient)
-			{
-				m_SentEdit = edit;
-				Ask(edit.m_Op, edit.m_Pairs);
-				return;
-			}
-		}
+		m_SentEdit = m_Edits[0];
+		string pairs = m_SentEdit.m_Pairs;
+		if (m_SentEdit.m_IsTransient)
+			pairs += PicketJson.Pair("transient", "true") + PicketJson.Pair("run", PicketJson.Quote(m_Run));
+		Ask(m_SentEdit.m_Op, pairs);
 	}
 
 	//! DayZ can set no header and read no failed reply, hence the token's place and the status.
@@ -208,7 +230,9 @@ class PicketLink
 	{
 		PicketJsonReader reader = new PicketJsonReader();
 		PicketJson reply = reader.ReadObject(m_Request.m_Reply);
+		PicketEdit edit = m_SentEdit;
 		m_Request = null;
+		m_SentEdit = null;
 		if (!reply || reply.Text("ok") == "")
 		{
 			BackOff("no answer");
@@ -219,7 +243,15 @@ class PicketLink
 		PicketJson refusal = reply.Field("error");
 		if (refusal)
 			code = refusal.Text("code");
-		if (code == "busy" || code == "storage" || code == "unauthorized")
+		bool isPassing = code == "busy" || code == "storage";
+		// A daemon may put edits off and still take batches, as a fleet's does without NATS.
+		if (isPassing && edit)
+		{
+			Complain(m_Op, "was put off: " + refusal.Text("message"));
+			m_EditRetryMs = m_NowMs + EDIT_RETRY_MS;
+			return;
+		}
+		if (isPassing || code == "unauthorized")
 		{
 			BackOff(refusal.Text("message"));
 			return;
@@ -230,12 +262,19 @@ class PicketLink
 		m_Failures = 0;
 		m_PauseMs = PAUSE_MIN_MS;
 
-		if (m_Op == "state")
+		if (edit)
+			OnEdit(edit, reply);
+		else if (m_Op == "state")
 			OnState(reply);
-		else if (m_Op == "positions")
+		else
 			OnPositions(reply, code);
-		else if (m_Edits.Find(m_SentEdit) >= 0)
-			m_Edits.RemoveOrdered(m_Edits.Find(m_SentEdit));
+	}
+
+	protected void OnEdit(PicketEdit edit, PicketJson reply)
+	{
+		if (m_Edits.Find(edit) >= 0)
+			m_Edits.RemoveOrdered(m_Edits.Find(edit));
+		edit.m_OnReply.Invoke(reply);
 	}
 
 	protected void OnState(PicketJson reply)
@@ -244,7 +283,7 @@ class PicketLink
 		m_WantsEvents = reply.Text("ok") == "true";
 		m_After = reply.Text("seq");
 		m_Journal = "";
-		m_Alarms.Restart(reply);
+		m_Alarms.Restart(reply, m_HasReported);
 	}
 
 	protected void OnPositions(PicketJson reply, string code)
@@ -258,7 +297,6 @@ class PicketLink
 		if (code != "")
 			return;
 
-		m_IsRunAccepted = true;
 		m_AcceptedBatch = m_SentBatch;
 		while (m_SentTeleports > 0)
 		{
@@ -272,9 +310,9 @@ class PicketLink
 			Complain("an entity", "was left out: " + fault.Text("error"));
 		}
 		// However slow the daemon is, an edit gets its turn between two batches.
-		if (m_Edits.Count() > 0 && m_DueMs <= m_NowMs)
+		if (IsEditReady() && m_DueMs <= m_NowMs)
 			m_DueMs = m_NowMs + 1;
-		else if (m_Edits.Count() == 0 && reply.Text("more") == "true")
+		else if (!IsEditReady() && reply.Text("more") == "true")
 			m_DueMs = m_NowMs;
 		if (m_After != "")
 			TakeEvents(reply);
@@ -287,7 +325,7 @@ class PicketLink
 		PicketJson page = reply.Field("events");
 		foreach (PicketJson news : page.m_Items)
 		{
-			m_Alarms.Tell(news);
+			m_Alarms.Take(news);
 		}
 	}
 
@@ -297,7 +335,6 @@ class PicketLink
 		// A place in a history whose name is not known yet could be taken for one in another.
 		if (m_Journal == "")
 			m_After = "";
-		m_IsRunAccepted = false;
 		m_SentTeleports = 0;
 		m_DueMs = m_NowMs;
 

@@ -9,8 +9,9 @@ const {frame, decode} = require('./msgpack.js');
 const HELLO_MS = 5000;
 const SILENCE_MS = 25000;
 const FRAME_BYTES_MAX = 256 << 20;
-// Refusals after which the request is made again, on a new connection.
-const PASSING = ['busy', 'storage', 'unauthorized'];
+
+// Whether the same request may succeed later.
+const isPassing = (reply) => !reply.ok && ['busy', 'storage'].includes(reply.error.code);
 
 function parseAddress(address) {
   const parts = /^\[?([^/\]]+)\]?:(\d+)$/.exec(address);
@@ -36,10 +37,11 @@ class Link {
   }
 
   // Calls `done` once: with the reply, or with null if the request has to be made again.
-  ask(request, done) {
+  // With `canWait`, a refusal that will pass is a reply like any other.
+  ask(request, done, canWait = false) {
     if (!this.socket) return done(null);
     if (!this.awaited.length) this.heardAt = performance.now();
-    this.awaited.push(done);
+    this.awaited.push({done, canWait});
     this.socket.write(frame(request));
   }
 
@@ -85,12 +87,15 @@ class Link {
     let reply;
     try {
       reply = decode(body);
-      if (!reply.ok && PASSING.includes(reply.error.code)) return this.drop(reply.error.message);
+      const [{canWait} = {}] = this.awaited;
+      if (!reply.ok && (reply.error.code === 'unauthorized' || (isPassing(reply) && !canWait))) {
+        return this.drop(reply.error.message);
+      }
     } catch (error) {
       return this.drop(`the reply cannot be read: ${error.message}`);
     }
     if (this.journal) this.failures = 0;
-    if (this.awaited.length) this.awaited.shift()(reply);
+    if (this.awaited.length) this.awaited.shift().done(reply);
   }
 
   drop(cause) {
@@ -105,8 +110,8 @@ class Link {
     const rounds = this.failures++ / this.addresses.length;
     const pauseMs = Number.isInteger(rounds) ? Math.min(250 * 2 ** rounds, 5000) : 0;
     this.retryAt = performance.now() + pauseMs * (0.5 + Math.random() / 2);
-    this.awaited.splice(0).forEach((done) => done(null));
+    this.awaited.splice(0).forEach(({done}) => done(null));
   }
 }
 
-module.exports = {Link};
+module.exports = {Link, isPassing};

@@ -1,13 +1,14 @@
 // The game's side: it reads players through natives, and raises events for other resources.
-/* global DoesEntityExist, GetConvar, GetConvarInt, GetCurrentResourceName, GetEntityCoords, GetEntityHealth,
-   GetGameTimer, GetPlayerName, GetPlayerPed, GetPlayerRoutingBucket, GetVehiclePedIsIn, GetVehicleType,
-   LoadResourceFile, Player, emit, getPlayers, on */
+/* global DoesEntityExist, GetConvar, GetConvarInt, GetCurrentResourceName, GetEntityCoords, GetEntityHeading,
+   GetEntityHealth, GetGameTimer, GetPlayerName, GetPlayerPed, GetPlayerRoutingBucket, GetVehiclePedIsIn,
+   GetVehicleType, LoadResourceFile, Player, emit, getPlayers, on */
 'use strict';
 
 const {Link} = require('./link.js');
 const {World} = require('./world.js');
 
-const NAME_BYTES_MAX = 128;
+const DEFAULT_TYPES = ['alarm', 'breach', 'escalate', 'clear', 'inbound', 'control'];
+const NIL = 'picket:nil';
 // An empty bucket is reported for this long, so that one in frequent use stays online.
 const LINGER_SECONDS = 300;
 
@@ -23,8 +24,8 @@ function tlsOptions() {
   return {ca};
 }
 
-const serverName = GetConvar('picket_world', 'fivem');
-const types = [...new Set(['alarm', 'breach', 'clear', ...listOf('picket_types', '')])];
+const serverName = GetConvar('picket_world', '') || `fivem-${GetConvarInt('netPort', 30120)}`;
+const types = [...new Set([...DEFAULT_TYPES, ...listOf('picket_types', '')])];
 const link = new Link({
   addresses: listOf('picket_addresses', '127.0.0.1:7420'), token: GetConvar('picket_token', ''),
   secure: tlsOptions(), log,
@@ -59,11 +60,11 @@ function rowOf(player) {
   const job = state.job;
   const faction = job && job.name || job;
   const vehicle = GetVehiclePedIsIn(ped, false);
-  const name = GetPlayerName(player) || '';
   return [player, typeof faction === 'string' ? faction : null, ...GetEntityCoords(ped), {
     kind: vehicle ? GetVehicleType(vehicle) || 'vehicle' : 'foot',
-    // A longer name would cost the player their row, and so hide them.
-    label: Buffer.byteLength(name) <= NAME_BYTES_MAX ? name : undefined,
+    label: GetPlayerName(player) || undefined,
+    // The game's headings run counter-clockwise.
+    heading: (360 - GetEntityHeading(vehicle || ped)) % 360 || undefined,
   }];
 }
 
@@ -96,6 +97,13 @@ const timer = setInterval(report, Math.max(GetConvarInt('picket_interval_ms', 10
 
 exports('setOwner', (zone, owner, bucket, transient) => {
   useBucket(Number(bucket) || 0).world.setOwner(String(zone), owner || null, Boolean(transient));
+});
+exports('edit', (op, fields, bucket, transient, done) => {
+  useBucket(Number(bucket) || 0).world.edit({
+    // Lua has no nil inside a table, so a string stands for it.
+    op: String(op), fields: JSON.parse(JSON.stringify({...fields}, (_, value) => (value === NIL ? null : value))),
+    transient: Boolean(transient), done: done && ((reply) => setImmediate(() => done(reply))),
+  });
 });
 exports('respawned', (player) => void respawned.add(String(player)));
 exports('teleported', (player) => void teleported.add(String(player)));

@@ -1,3 +1,3 @@
 std = "luajit"
 globals = {"picket"}
-read_globals = {"minetest"}
+read_globals = {"minetest", table = {fields = {"copy"}}}

@@ -1,5 +1,12 @@
 -- Tells a zone's owners of its alarms, and lets an admin give factions out.
 
+local CONTROL_LINES = {
+	held = "%s is held.",
+	contested = "%s is contested.",
+	capturing = "%s is being captured by %s.",
+	captured = "%s was captured by %s.",
+}
+
 local function describe(event)
 	local zone = event.name or event.zone
 	local who = event.label or event.kind or "an enemy"
@@ -7,6 +14,16 @@ local function describe(event)
 		return ("Alarm at %s: %s is near."):format(zone, who)
 	elseif event.type == "breach" then
 		return ("Breach at %s: %s is inside."):format(zone, who)
+	elseif event.type == "escalate" then
+		return ("More intruders at %s: %s has come."):format(zone, who)
+	elseif event.type == "inbound" then
+		return ("Inbound to %s: %s is %d seconds away."):format(zone, who, math.ceil(event.eta))
+	elseif event.type == "control" then
+		return CONTROL_LINES[event.status]:format(zone, event.faction)
+	elseif event.vanished then
+		return ("Alarm over at %s: an intruder died or logged out there."):format(zone)
+	elseif event.reason ~= "quiet" then
+		return ("Alarm closed at %s (%s)."):format(zone, event.reason)
 	end
 	return ("%s is clear."):format(zone)
 end
@@ -22,7 +39,9 @@ end
 local open_alarms = {}
 
 local function tell_owners(event)
-	open_alarms[event.zone] = event.type ~= "clear" and event or nil
+	if event.type == "alarm" or event.type == "breach" or event.type == "clear" then
+		open_alarms[event.zone] = event.type ~= "clear" and event or nil
+	end
 	for _, player in ipairs(minetest.get_connected_players()) do
 		tell(player, event)
 	end
@@ -37,7 +56,7 @@ end
 minetest.register_on_joinplayer(tell_open_alarms)
 
 if minetest.settings:get_bool("picket.chat", true) then
-	for _, event_type in ipairs({"alarm", "breach", "clear"}) do
+	for _, event_type in ipairs({"alarm", "breach", "escalate", "clear", "inbound", "control"}) do
 		picket.register_on_event(event_type, tell_owners)
 	end
 end

@@ -10,7 +10,7 @@ picket = {}
 
 local folder = minetest.get_modpath(minetest.get_current_modname())
 local Link = dofile(folder .. "/link.lua")
-local take_batch = dofile(folder .. "/roster.lua")
+local take_batch = dofile(folder .. "/players.lua")
 
 local function setting(name, default)
 	local value = minetest.settings:get("picket." .. name)
@@ -36,15 +36,21 @@ if not (interval and interval > 0) then
 	error(("picket.interval: %q is not a number of seconds"):format(setting("interval")), 0)
 end
 
+-- The port alone would not do: mods are not told of one that is given on the command line.
+local function default_world()
+	local name = minetest.get_worldpath():match("([^/\\]*)[/\\]*$"):gsub("[^%w_.-]", "_")
+	return ("luanti-%s-%s"):format(name:sub(1, 64), minetest.settings:get("port") or "30000")
+end
+
 local handlers = {}
 
 local link = Link.new({
 	fetch = http.fetch,
 	addresses = addresses,
 	token = setting("token"),
-	world = setting("world", "luanti"),
+	world = setting("world", default_world()),
 	run = ("%d-%.0f"):format(os.time(), minetest.get_us_time()),
-	types = words("alarm,breach,clear," .. setting("types", "")),
+	types = words("alarm,breach,escalate,clear,inbound,control," .. setting("types", "")),
 	on_event = function(event)
 		for _, handler in ipairs(handlers[event.type] or {}) do
 			handler(event)
@@ -62,6 +68,13 @@ end
 
 function picket.set_owner(zone, owner, transient)
 	link:set_owner(tostring(zone), owner and tostring(owner), transient and true or false)
+end
+
+function picket.edit(op, fields, transient, on_reply)
+	-- What cannot be sent is an error now, in the mod that asked.
+	local copy = table.copy(fields or {})
+	assert(minetest.write_json(copy))
+	link:edit({op = tostring(op), fields = copy, transient = transient, on_reply = on_reply})
 end
 
 dofile(folder .. "/chat.lua")

@@ -1,8 +1,11 @@
 -- The talk with the daemon, a request at a time. Events come in the reply to each batch.
 
 local TIMEOUT_SECONDS = 10
--- Refusals after which the request is made again.
-local PASSING = {busy = true, storage = true, unauthorized = true}
+local EDIT_RETRY_SECONDS = 1
+-- Edits go before later batches, but a long series of them must not hide an intruder.
+local BATCH_HOLD_SECONDS = 1
+-- Refusals after which the same request may succeed.
+local PASSING = {busy = true, storage = true}
 local STAGES = {alarm = {"alarm"}, breach = {"alarm", "breach"}}
 
 local Link = {}
@@ -14,7 +17,8 @@ end
 
 -- options: fetch, addresses, token, world, run, types, on_event, log.
 function Link.new(options)
-	options.handovers, options.open_alarms, options.told = {}, {}, {}
+	options.edits, options.open_alarms, options.inherited, options.told = {}, {}, {}, {}
+	options.edit_retry_at, options.hold_until = 0, math.huge
 	options.index, options.failures, options.retry_at = 1, 0, 0
 	options.wants_events = true
 	return setmetatable(options, Link)
@@ -49,37 +53,36 @@ function Link:report(batch)
 	self:advance()
 end
 
-function Link:drop_handovers(is_dropped)
-	local kept = {}
-	for _, handover in ipairs(self.handovers) do
-		if not is_dropped(handover) then
-			kept[#kept + 1] = handover
-		end
-	end
-	self.handovers = kept
+-- edit: op, fields, transient, and optionally on_reply.
+function Link:edit(edit)
+	table.insert(self.edits, edit)
 end
 
 function Link:set_owner(zone, owner, transient)
-	-- A lasting change matters again when the run ends, so a transient one leaves it be.
-	self:drop_handovers(function(old)
-		return old.zone == zone and (old.transient or not transient)
-	end)
-	table.insert(self.handovers, {zone = zone, owner = owner, transient = transient})
+	for i = #self.edits, 1, -1 do
+		-- A lasting change matters again when the run ends, so a transient one leaves it be.
+		if self.edits[i].owned_zone == zone and (self.edits[i].transient or not transient) then
+			table.remove(self.edits, i)
+		end
+	end
+	-- An empty table is how write_json spells null.
+	local fields = {zone = {id = zone, owner = owner or {}}}
+	self:edit({op = "zone.set", fields = fields, transient = transient, owned_zone = zone})
 end
 
 function Link:advance()
-	if self.is_busy or seconds() < self.retry_at then
+	local now = seconds()
+	if self.is_busy or now < self.retry_at then
 		return
 	end
 	if self.wants_events and not self.after then
 		return self:take_snapshot()
 	end
-	for _, handover in ipairs(self.handovers) do
-		-- A run's first batch would undo a transient change that came before it.
-		if self.is_run_accepted or not handover.transient then
-			return self:send_handover(handover)
-		end
+	if self.edits[1] and now >= self.edit_retry_at and (not self.batch or now < self.hold_until) then
+		self.hold_until = math.min(self.hold_until, now + BATCH_HOLD_SECONDS)
+		return self:send_edit(self.edits[1])
 	end
+	self.hold_until = math.huge
 	if self.batch then
 		self:send_batch()
 	end
@@ -98,7 +101,6 @@ function Link:back_off(cause)
 	self:complain(address, ("no contact with %s, still trying: %s"):format(address, cause))
 	-- A place in a history whose name is not known yet could be taken for one in another.
 	self.after = self.journal and self.after
-	self.is_run_accepted = false
 	-- The address that served is tried again first: only it can resume without a gap.
 	if self.failures > 0 then
 		self.index = self.index % #self.addresses + 1
@@ -111,7 +113,7 @@ function Link:back_off(cause)
 end
 
 -- The daemon's reply, or nil and why the request must be made again.
-local function read_reply(result)
+local function read_reply(result, can_wait)
 	if not result.succeeded then
 		return nil, result.timeout and "no answer" or "cannot connect; with TLS, use https:// and a trusted certificate"
 	end
@@ -119,20 +121,21 @@ local function read_reply(result)
 	if not reply or not (reply.ok or type(reply.error) == "table") then
 		return nil, ("status %d, and not from Picket"):format(result.code)
 	end
-	if not reply.ok and PASSING[reply.error.code] then
+	if not reply.ok and (reply.error.code == "unauthorized" or PASSING[reply.error.code] and not can_wait) then
 		return nil, reply.error.message
 	end
 	return reply
 end
 
-function Link:ask(op, request, on_reply, on_loss)
+-- With `can_wait`, a refusal that will pass is a reply like any other.
+function Link:ask(op, request, on_reply, on_loss, can_wait)
 	local address = self.addresses[self.index]
 	request.token = self.token
 	local data = assert(minetest.write_json(request))
 	self.is_busy = true
 	self.fetch({url = address .. "/v1/" .. op, method = "POST", data = data, timeout = TIMEOUT_SECONDS}, function(result)
 		self.is_busy = false
-		local reply, cause = read_reply(result)
+		local reply, cause = read_reply(result, can_wait)
 		if not reply then
 			self:back_off(cause)
 			return on_loss and on_loss()
@@ -142,26 +145,36 @@ function Link:ask(op, request, on_reply, on_loss)
 		end
 		self.failures, self.told[address] = 0, nil
 		if not reply.ok then
-			self:complain(op, ("%s was refused: %s"):format(op, reply.error.message))
+			local verdict = PASSING[reply.error.code] and "put off" or "refused"
+			self:complain(op, ("%s was %s: %s"):format(op, verdict, reply.error.message))
 		end
 		on_reply(reply)
 		self:advance()
 	end)
 end
 
-function Link:send_handover(handover)
-	-- An empty table is how write_json spells null.
-	local zone = {id = handover.zone, owner = handover.owner or {}}
-	self:ask("zone.set", {world = self.world, zone = zone, transient = handover.transient}, function()
-		self:drop_handovers(function(other)
-			return other == handover
-		end)
-	end)
+function Link:send_edit(edit)
+	local request = edit.fields
+	request.world = self.world
+	if edit.transient then
+		request.transient, request.run = true, self.run
+	end
+	self:ask(edit.op, request, function(reply)
+		-- A daemon may put edits off and still take batches, as a fleet's does without NATS.
+		if not reply.ok and PASSING[reply.error.code] then
+			self.edit_retry_at = seconds() + EDIT_RETRY_SECONDS
+			return
+		end
+		if self.edits[1] == edit then
+			table.remove(self.edits, 1)
+		end
+		return edit.on_reply and edit.on_reply(reply)
+	end, nil, true)
 end
 
 function Link:send_batch()
 	local batch = self.batch
-	self.batch = nil
+	self.batch, self.has_reported = nil, true
 	self:ask("positions", {
 		world = self.world, run = self.run, time = batch.time, full = true, entities = batch.rows,
 		gone = marked(batch, "respawned"), teleported = marked(batch, "teleported"),
@@ -179,7 +192,6 @@ function Link:send_batch()
 end
 
 function Link:on_positions(reply, batch)
-	self.is_run_accepted = true
 	local fault = reply.rejected[1]
 	if fault then
 		self:complain("row", ("%s was left out: %s"):format(batch.rows[fault.index + 1][1], fault.error))
@@ -189,26 +201,46 @@ function Link:on_positions(reply, batch)
 	elseif reply.events then
 		self.after, self.journal = reply.next, reply.journal
 		for _, event in ipairs(reply.events) do
-			self:tell(event)
+			self:take(event)
 		end
 	end
 end
 
 -- Takes the game from the alarms that it knew to those that are open now.
 function Link:take_snapshot()
-	self:ask("state", {worlds = {self.world}}, function(state)
+	self:ask("state", {worlds = {self.world}, alarmed = true, present = false}, function(state)
 		-- With a token that cannot watch, asking for events would have each batch refused.
 		self.wants_events, self.after = state.ok, state.seq
 		for zone, alarm in pairs(self.open_alarms) do
 			self:tell({type = "clear", zone = zone, owner = alarm.owner, episode = alarm.episode, reason = "gap"})
 		end
+		self.inherited = {}
 		local world = state.ok and state.worlds[1]
 		for _, zone in ipairs(world and world.zones or {}) do
 			for _, stage in ipairs(STAGES[zone.status] or {}) do
-				self:tell({type = stage, zone = zone.zone, owner = zone.owner, episode = zone.episode, standing = true})
+				local event = {type = stage, zone = zone.zone, owner = zone.owner, episode = zone.episode, standing = true}
+				if self.has_reported then
+					self:tell(event)
+				elseif stage == "alarm" then
+					self.inherited[zone.zone] = event
+				end
 			end
 		end
 	end)
+end
+
+-- The first batch ends the last match's alarms. One is told of only if it goes on.
+function Link:take(event)
+	local inherited = event.episode and self.inherited[event.zone]
+	if inherited then
+		self.inherited[event.zone] = nil
+		if event.type == "clear" then
+			return
+		elseif event.type ~= "alarm" then
+			self:tell(inherited)
+		end
+	end
+	self:tell(event)
 end
 
 function Link:tell(event)

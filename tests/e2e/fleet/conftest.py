@@ -1,5 +1,8 @@
+import json
 import sys
+import threading
 from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -31,3 +34,20 @@ def a(start_node):
 @pytest.fixture
 def b(start_node):
     return start_node("b")
+
+
+@pytest.fixture
+def hook():
+    """A webhook's URL, and the events that it has been sent."""
+    events = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            events.extend(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["events"])
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/", events
+        server.shutdown()

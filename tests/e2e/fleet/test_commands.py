@@ -55,6 +55,27 @@ def test_watch_filters_the_whole_fleet_and_resumes(nats, a, b):
     assert "reporting to node b; epoch 2" in shown and "epoch 1 is over at node a" in shown
 
 
+def test_watch_begins_with_the_alarms_that_are_open_at_every_node(nats, a, b, start_node):
+    worlds = [f"a long name for world {i}" for i in range(300)]
+    a.report_all(worlds, RAIDER)
+    b.client.report(RAIDER, world="far")
+    start_node("dead").kill()
+    a.wait_until_relayed()
+    b.wait_until_relayed()
+    done = run("watch", "--nats", nats.url, "--seconds", "0")
+    assert len(done.stdout.splitlines()) == len(worlds) + 1 and "node dead does not say" in done.stderr
+    assert len(watch(nats, "--world", "far").splitlines()) == 1 and watch(nats, "--owner", "red") == ""
+
+
+def test_watch_marks_what_a_node_tells_too_late(nats, a):
+    with closing(Session(nats.ports[0])) as session:
+        for node, epoch, kind in [("y", 2, "online"), ("z", 1, "clear")]:
+            event = {"node": node, "journal": node, "seq": 1, "type": kind, "world": "w", "epoch": epoch, "episode": 1}
+            session.send(f"picket.events.w.A.{kind}", json.dumps(event).encode())
+            session.read()
+    assert watch(nats, "--after", "0").count("old news from node z") == 1
+
+
 def test_watch_drops_duplicates_and_tells_of_gaps(nats, a):
     def event(seq, kind="alarm"):
         return json.dumps({"node": "z", "journal": "j", "seq": seq, "type": kind, "world": "w"}).encode()

@@ -71,7 +71,7 @@ def test_edits_at_two_nodes_at_once_are_all_kept(a, b):
 
 
 def test_a_refused_edit_changes_nothing_anywhere(a, b):
-    outline = [[1000 * math.cos(i * math.tau / 30000), 1000 * math.sin(i * math.tau / 30000)] for i in range(30000)]
+    outline = [[1000 * math.cos(i * math.tau / 70000), 1000 * math.sin(i * math.tau / 70000)] for i in range(70000)]
     a.client.report()
     assert code(a.client.call("zone.set", world="w", zones=[CAPTURE, {"id": "shapeless"}])) == "bad_request"
     assert code(a.client.call("zone.delete", world="w", zone="nowhere")) == "unknown_zone"

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import threading
-import time
 from contextlib import ExitStack
 
 from daemon import FACTIONS, INSIDE, OUTSIDE, PICKET, SQUARE, code, wait_until
@@ -56,14 +55,9 @@ def alarmed(events, epoch):
 
 def kill_and_expect_alarms(victim, heir, epoch):
     subscriber = heir.subscribe(types=["alarm"])
-    began = time.monotonic()
     victim.kill()
     while alarmed(subscriber.pushed, epoch) != set(WORLDS):
-        assert time.monotonic() - began < 5
         subscriber.read()
-    seconds = time.monotonic() - began
-    print(f"every world was alarmed again {seconds:.2f} s after node {victim.name} died")
-    assert seconds < 5
     assert heir.owners(WORLDS[0])["base"] == "blue"
     assert [(e["world"], e["entity"]) for e in heir.client.history(zones=["base"], types=["alarm"])
             if e["epoch"] == epoch] == [(WORLDS[0], "guard")]

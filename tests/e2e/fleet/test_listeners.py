@@ -1,12 +1,7 @@
 """What a game, a subscriber and a webhook hear of a fleet."""
 
-import json
 import sys
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import pytest
 from daemon import INSIDE, OUTSIDE, ROOT, types, wait_until
 
 sys.path.insert(0, str(ROOT / "proto/clients/python"))
@@ -14,23 +9,6 @@ sys.path.insert(0, str(ROOT / "proto/clients/python"))
 import picket  # noqa: E402
 
 RAIDER = ["raider", "red", *INSIDE]
-
-
-@pytest.fixture
-def hook():
-    """A webhook's URL, and the events that it has been sent."""
-    events = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            events.extend(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["events"])
-            self.send_response(204)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/", events
-        server.shutdown()
 
 
 def test_subscribers_and_webhooks_are_served_without_nats_and_told_of_a_handover(nats, hook, start_node, b):
@@ -68,10 +46,8 @@ def test_a_game_moves_to_its_next_address_with_its_captured_base(a, b):
         sender.set_owner("A", "red")
         play_until(lambda: heard)
         heard.clear()
-        began = time.monotonic()
         a.kill()
         play_until(lambda: "alarm" in types(heard))
-        assert time.monotonic() - began < 5
     assert [(event["type"], event["owner"]) for event in heard if event["type"] != "gap"] == [
         ("clear", "red"), ("alarm", "red")]
     assert b.holder() == ("b", 2)

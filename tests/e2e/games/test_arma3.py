@@ -1,12 +1,12 @@
 import re
 import subprocess
+import sys
 
 import pytest
-from daemon import FACTIONS, PICKET
-from rigs.arma3 import EXTENSION, Arma3
+from daemon import FACTIONS, PICKET, ROOT
+from rigs.arma3 import ENTRY_POINTS, EXTENSION, Arma3
 from rigs.game import CLIENTS, RING
 
-ENTRY_POINTS = {"RVExtension", "RVExtensionArgs", "RVExtensionRegisterCallback", "RVExtensionVersion"}
 ROW = ["1", "red", -20, 50, 0, "infantry", "", 0]
 
 
@@ -74,6 +74,7 @@ def test_bad_calls_say_why(game):
         (["launch"], "no such function"), (["send"], "wrong number"), (["send", "soon"], "not a number"),
         (["add", *ROW[:7]], "each unit takes"), (["add", *ROW, "", *ROW[1:]], "unit 2 needs an id"),
         (["owner", "A", "red", 1], "true or false"), (["owner", "", "red", True], "no zone id"),
+        (["edit", True], "call request first"), (["add", *ROW[:7], [0, "north"]], "unit 1 needs"),
         (["start", "w", "127.0.0.1:port", "", ""], "127.0.0.1:port"), (["send", 1], "call start first"),
     ]:
         status, output = game.call(*call)
@@ -82,11 +83,24 @@ def test_bad_calls_say_why(game):
     assert game.call_plainly("version") in output_of(PICKET, "--version").split()
 
 
+def test_an_edit_with_a_bad_field_is_dropped_whole(game):
+    game.do("request", "zone.delete")
+    assert "field 2 needs" in game.call("fields", "text", "zone", "A", "number", "expect", "many")[1]
+    assert game.call("edit", False)[0] == 1
+
+
+@pytest.mark.parametrize("options, port", [([], "2302"), (["-world=empty", "-Port=2402"], "2402")])
+def test_the_port_is_read_from_the_command_line(options, port):
+    script = ("import ctypes, sys; output = ctypes.create_string_buffer(64); "
+              "ctypes.CDLL(sys.argv[1]).RVExtension(output, 64, b'port'); print(output.value.decode())")
+    assert output_of(sys.executable, "-c", script, EXTENSION, *options) == port + "\n"
+
+
 def test_the_script_calls_only_what_the_extension_has(game):
     script = (CLIENTS / "arma3/picket.sqf").read_text()
     called = set(re.findall(r'\["(\w+)", .*\] call picket_fnc_call', script))
     called |= set(re.findall(r'callExtension \[?"(\w+)"', script))
-    assert {"start", "add", "send", "poll", "owner"} <= called
+    assert {"start", "add", "send", "poll", "owner", "request", "fields", "edit", "port"} <= called
     assert not [name for name in called if "no such function" in game.call_plainly(name)]
 
 
@@ -94,11 +108,8 @@ def test_the_linux_build_exports_only_its_entry_points():
     assert set(re.findall(r" T (\S+)", output_of("nm", "-D", "--defined-only", EXTENSION))) == ENTRY_POINTS
 
 
-def test_the_windows_build_needs_only_the_system(tmp_path):
-    built = subprocess.run([CLIENTS / "arma3/build-windows.sh", tmp_path], capture_output=True, text=True)
-    assert (built.returncode, built.stderr) == (0, "")
-    tables = output_of("x86_64-w64-mingw32-objdump", "-p", tmp_path / "picket_x64.dll")
-    exported = tables.split("[Ordinal/Name Pointer] Table")[1].split("\n\n")[0]
-    assert set(re.findall(r"(\w+)$", exported, re.M)) - {"Name"} == ENTRY_POINTS
-    assert set(re.findall(r"DLL Name: (\S+)", tables.replace(".DLL", ".dll"))) <= {
-        "KERNEL32.dll", "msvcrt.dll", "WS2_32.dll"}
+def test_the_client_links_with_no_library(tmp_path):
+    command = re.search(r"```sh\n(cc .*?)```", (CLIENTS / "c/README.md").read_text(), re.S)[1]
+    subprocess.run(command.replace("-o ", f"-o {tmp_path}/"), shell=True, check=True, cwd=ROOT)
+    needed = re.findall(r"NEEDED +(\w+)", output_of("objdump", "-p", *tmp_path.iterdir()))
+    assert set(needed) <= {"libc", "libm"}

@@ -6,7 +6,7 @@ import pytest
 from daemon import FACTIONS
 from enforce.library import to_script
 from rigs.dayz import DayZ
-from rigs.game import INSIDE, RING, WEST
+from rigs.game import INSIDE, RING, WEST, Unit
 from rigs.reforger import Reforger
 from rigs.scripted import to_python
 
@@ -22,13 +22,43 @@ def test_air_defence_arms_on_alarm_and_stands_down_on_clear(stage):
     assert modes == ["hold fire"]
 
     game.put("pilot", RING, is_flying=True)
-    assert game.expect("alarm")["entity"] == "ai-pilot.1"
+    assert game.expect("alarm")["entity"] == "ai-100000" + b"pilot".hex()
     _, latecomer = game.add_air_defence("A")
     game.put("pilot", RING, is_alive=False)
     game.expect("alarm", "clear")
     assert modes == ["hold fire", "fire at will", "hold fire"]
     assert latecomer == ["fire at will", "hold fire"]
     assert elsewhere == modes_of_destroyed == ["hold fire"]
+
+
+def test_air_defence_arms_on_inbound_and_stands_down_if_nobody_comes(stage):
+    game = stage.game(Reforger, stage.daemon(Reforger.zones(warn=600), offline_after=600))
+    _, modes = game.add_air_defence("A")
+    game.approach("pilot", is_flying=True)
+    assert modes == ["hold fire", "fire at will"] and game.story() == []
+    game.skipped_ms += 616_000
+    game.run_until(lambda: modes == ["hold fire", "fire at will", "hold fire"])
+
+
+def test_a_vehicle_is_an_anchor_until_it_is_destroyed(stage):
+    zone = {"id": "hq", "owner": "blue", "follow": {"entity": "truck", "rotate": True},
+            "circle": {"center": [0, 100], "radius": 10}}
+    game = stage.game(Reforger, stage.daemon({"factions": FACTIONS, "zones": [zone]}))
+    truck = Unit("truck", (500, 500), faction="blue", heading=-90)
+    game.classes["PicketComponent"].statics.SetAnchor("truck", game.vehicle(truck))
+    game.put("1", (400, 500))
+    game.expect("alarm", "breach")
+    truck.is_alive = False
+    assert game.expect("alarm", "breach", "clear")["reason"] == "anchor"
+
+
+def test_state_is_asked_only_for_zones_in_alarm(stage):
+    zones = [{"id": f"z{i}", "circle": {"center": [100 * i, 0], "radius": 5}} for i in range(2000)]
+    daemon = stage.daemon({"zones": zones})
+    daemon.connect().report(*([i, "red", 100 * i, 0] for i in range(2000)), run="before", time=0)
+    game = stage.game(DayZ, daemon)
+    game.run_until(lambda: game.pending)
+    assert game.requests[0][0].startswith("v1/state") and len(game.pending[0][1].result()) < 1000
 
 
 def test_relations_change_in_play(stage):

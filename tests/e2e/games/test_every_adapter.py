@@ -1,9 +1,10 @@
 """What docs/games.md promises of every adapter, against the real daemon."""
 
 import signal
+import socket
 
 import pytest
-from daemon import types, wait_until
+from daemon import SQUARE, types, wait_until
 from rigs.arma3 import Arma3
 from rigs.dayz import DayZ
 from rigs.fivem import FiveM
@@ -127,12 +128,76 @@ def test_moving_to_another_daemon_leaves_no_alarm_ringing(stage, rig):
     game.run_until(lambda: game.story()[-3:] == ["clear", "alarm", "breach"])
 
 
-def test_a_game_that_comes_late_learns_of_open_alarms_and_starts_afresh(stage, rig):
+def test_a_new_match_hears_nothing_of_the_last_ones_alarms(stage, rig):
     daemon = stage.daemon(rig.zones())
-    daemon.connect().report(["9", "red", *INSIDE], world=rig.world, run="before", time=1e9)
+    client = daemon.connect()
+    client.report(["9", "red", *INSIDE], world=rig.world, run="before", time=1e9)
     game = stage.game(rig, daemon)
-    assert game.expect("alarm", "breach", "clear")["reason"] == "reset"
-    assert all(event["standing"] for event in game.events if event["type"] in ("alarm", "breach"))
+    game.run_until(lambda: client.history(types=["clear"]))
+    game.put("1", RING)
+    assert game.expect("alarm")["entity"] == "1"
+
+
+def test_the_events_of_live_zones_are_handed_on(stage, rig):
+    daemon = stage.daemon(rig.zones(warn=1000, repeat=0, capture={"seconds": 0.05}))
+    game = stage.game(rig, daemon)
+    game.approach("1")
+    game.put("1", RING)
+    game.expect("alarm")
+    game.put("2", RING)
+    assert game.await_event("escalate")["entity"] == "2"
+    game.put("2", INSIDE)
+    assert game.await_event("control", status="captured")["faction"] == "red"
+
+
+@pytest.mark.parametrize("is_flying", [False, True])
+def test_a_zone_turns_with_its_anchor(stage, rig, is_flying):
+    ahead = {"id": "ahead", "owner": "blue", "follow": {"entity": "1", "rotate": True},
+             "circle": {"center": [0, 100], "radius": 10}}
+    game = stage.game(rig, stage.daemon({**rig.zones(), "zones": [ahead]}))
+    game.put("1", (0, 0), faction="blue", heading=60, is_flying=is_flying)
+    game.put("2", (87, 50))
+    game.put("3", (-87, 50))
+    assert game.expect("alarm", "breach")["entity"] == "2"
+
+
+def test_any_edit_waits_for_the_daemon_and_is_answered_in_order(stage, rig):
+    secret = "a-secret-of-the-game"
+    daemon = stage.daemon(rig.zones(), tokens=[
+        {"name": "game", "secret": secret, "can": ["send", "watch", "edit", "manage"]}])
+    daemon.connect(secret).report(world=rig.world, run="before", time=0)
+    daemon.kill()
+    game = stage.game(rig, daemon, token=secret)
+    camp = {**SQUARE, "id": "camp", "name": 'Zoë\'s "camp"', "ring": 0.5, "enabled": True}
+    game.edit("zone.set", True, zone=camp)
+    game.edit("zone.delete", zone="nowhere")
+    game.edit("zone.delete", zone="A")
+    game.edit("relation.set", owner="blue", faction="green", relation="enemy", mutual=True)
+    game.edit("token.issue", name="clan", owners=["blue"])
+    game.run_until(lambda: game.log)
+    client = daemon.start().connect(secret)
+    game.run_until(lambda: len(game.replies) == 5)
+    assert [reply.get("ok") in (True, "true") for reply in game.replies] == [True, False, True, True, True]
+    game.put("1", INSIDE, faction="green")
+    assert game.expect("alarm", "breach")["name"] == camp["name"]
+    view = daemon.connect(game.replies[-1]["secret"])
+    assert [zone["id"] for zone in view.ok("zones", world=rig.world)["zones"]] == ["camp"]
+    game.close()
+    client.report(world=rig.world, run="after", time=0)
+    assert view.ok("zones", world=rig.world)["zones"] == []
+
+
+def test_an_edit_that_is_put_off_holds_up_no_alarm(stage, rig):
+    """A node of a fleet takes no edits while NATS is out of reach."""
+    with socket.socket() as absent:
+        absent.bind(("127.0.0.1", 0))
+        daemon = stage.daemon(rig.zones(), nats={"url": f"nats://127.0.0.1:{absent.getsockname()[1]}", "node": "a"})
+        game = stage.game(rig, daemon)
+        game.edit("zone.delete", zone="west")
+        game.run_until(lambda: any("NATS" in line for line in game.log))
+        game.put("1", RING)
+        game.expect("alarm")
+        assert game.replies == []
 
 
 def test_owners_change_for_the_run_or_for_good(stage, rig):
@@ -187,5 +252,7 @@ def test_tokens(stage, rig):
     sender.close()
     assert sender.story() == []
 
-    stage.game(rig, daemon, token="all-and-a-long-secret").expect("alarm", "clear")
+    watcher = stage.game(rig, daemon, token="all-and-a-long-secret")
+    watcher.put("2", RING)
+    watcher.expect("alarm")
     assert "secret" not in str(stranger.log + sender.log)

@@ -25,6 +25,28 @@ def test_a_moving_entity_raises_the_alarm_before_and_after_the_daemon_restarts(s
     assert types(daemon.connect().history(types=["online"])) == ["online"]
 
 
+def test_a_zone_follows_and_turns_with_a_real_entity(stage):
+    ahead = {"id": "ahead", "owner": "blue", "follow": {"entity": "cart", "rotate": True},
+             "circle": {"center": [0, 20], "radius": 4}}
+    daemon = stage.daemon({"factions": FACTIONS, "zones": [ahead]})
+    game = stage.game(Luanti, daemon)
+    game.put("ambusher", (15, 8))
+    game.walks.append({"name": "scene:sheep", "anchor": "cart", "stays": True, "from": [-14, 8, 8], "to": [6, 8, 8]})
+    game.expect("alarm", "breach", "clear")
+    assert daemon.connect().history(types=["enter"])[0]["pos"] == [15, 7, 8]
+
+
+def test_a_real_entity_captures_a_zone_and_its_owner_is_told(stage):
+    daemon = stage.daemon({**PEN, "zones": [{**PEN["zones"][0], "capture": {"seconds": 1}}]})
+    game = stage.game(Luanti, daemon, settings={
+        "picket.entities": "scene:wolf=red", "static_spawnpoint": "-100, 0, 50", "picket.default_faction": "blue"})
+    guard = game.join("guard")
+    game.walks.append({"name": "scene:wolf", "stays": True, "from": [5, 8, 8], "to": [18, 8, 8]})
+    game.run_until(lambda: "[Picket] pen was captured by red." in guard.chat)
+    assert [event["status"] for event in game.events if event["type"] == "control"] == ["capturing", "captured"]
+    assert daemon.connect().ok("zones", world="w")["zones"][0]["owner"] == "red"
+
+
 def test_only_the_owning_faction_is_told_of_a_player(stage):
     game = stage.game(Luanti, stage.daemon(Luanti.zones(name="The\x1bkeep")), settings={
         "static_spawnpoint": "-100, 0, 50", "default_privs": "shout, server, teleport",
@@ -40,7 +62,8 @@ def test_only_the_owning_faction_is_told_of_a_player(stage):
         raider.say(order)
         game.run_until(lambda: len(told(guard)) == count)
     assert told(guard) == ["[Picket] Alarm at The keep: raider is near.",
-                           "[Picket] Breach at The keep: raider is inside.", "[Picket] The keep is clear."]
+                           "[Picket] Breach at The keep: raider is inside.",
+                           "[Picket] Alarm over at The keep: an intruder died or logged out there."]
     assert told(raider) == []
 
 

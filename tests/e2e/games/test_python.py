@@ -101,6 +101,31 @@ def test_a_sender_delivers_a_burst_before_it_closes_and_names_a_bad_row(daemon, 
     assert caplog.text.count("entity lost was left out") == 1
 
 
+def test_a_connection_outlives_the_daemon_for_as_long_as_its_patience(daemon):
+    with picket.Connection(daemon.address) as patient, picket.Connection(daemon.address, patience=0) as hasty:
+        daemon.kill()
+        with pytest.raises(OSError):
+            hasty.call("ping")
+        restart = threading.Thread(target=daemon.start)
+        restart.start()
+        assert patient.call("zone.delete", world="w", zone="A")["ok"]
+        restart.join()
+        with pytest.raises(picket.Refused, match="unknown_zone"):
+            hasty.call("zone.delete", world="w", zone="nowhere")
+
+
+def test_an_edit_that_can_never_be_made_says_so(daemon):
+    daemon.stop()
+    with picket.Sender("w", daemon.address) as sender:
+        with pytest.raises(TypeError):
+            sender.edit("zone.set", zone=object())
+        transient, lasting = (sender.edit("zone.delete", zone="A", transient=each) for each in (True, False))
+        sender.new_run()
+        assert transient.cancelled() and not lasting.done()
+        assert not sender.close(0)
+    assert lasting.cancelled()
+
+
 def test_the_installed_package_runs_its_first_page(stage, tmp_path):
     source, target = shutil.copytree(CLIENTS / "python", tmp_path / "source"), tmp_path / "installed"
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation",

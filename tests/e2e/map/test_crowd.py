@@ -9,7 +9,8 @@ from daemon import FACTIONS, Daemon, wait_until
 ZONE_COUNT, ENTITY_COUNT, FRAMES = 500, 2000, 60
 OWNERS = ("blue", "red")
 
-# Counts the entities drawn in each frame, perhaps while dragging the map.
+# Finds the most entities drawn in one frame, perhaps while dragging the map to and fro.
+# At rest, only frames in which they move count.
 WATCH = """
     const [frames, pans, done] = arguments;
     const pen = document.getElementById('entities-layer').getContext('2d');
@@ -22,11 +23,11 @@ WATCH = """
     const mouse = (type, x) => map.dispatchEvent(new MouseEvent(type, {bubbles: true, clientX: 400 + x, clientY: 400}));
     if (pans) mouse('mousedown', 0);
     (function frame() {
-      if (pans) mouse(count < frames - 1 ? 'mousemove' : 'mouseup', 4 * count);
+      if (pans) mouse(count < frames - 1 ? 'mousemove' : 'mouseup', 40 - 4 * Math.abs(count % 20 - 10));
       most = Math.max(most, drawn);
-      count += drawn > 0;
+      count += pans || drawn > 0;
       drawn = 0;
-      if (count < frames) requestAnimationFrame(frame);
+      if (count < frames || !most) requestAnimationFrame(frame);
       else done([most, performance.now() - began]);
     })()"""
 

@@ -31,6 +31,9 @@ CASES = {
                               {'picket_refusals_total{code="stale"}': "0+1x30"}, {"code": "stale"}),
     "PicketNearLimit": ({'picket_limit_used_ratio{limit="worlds"}': "0.95x30"},
                         {'picket_limit_used_ratio{limit="worlds"}': "0.85x30"}, {"limit": "worlds"}),
+    "PicketTokenNearShare": ({'picket_token_used_ratio{token="eu1",limit="worlds"}': "0.95x30"},
+                             {'picket_token_used_ratio{token="eu1",limit="worlds"}': "0.85x30"},
+                             {"token": "eu1", "limit": "worlds"}),
     "PicketSlowCommits": tuple(
         {f'picket_commit_seconds_bucket{{le="{bound}"}}': f"0+{count}x30"
          for bound, count in (("0.1", quick), ("0.3", quick), ("1", 1000), ("+Inf", 1000))}

@@ -1,9 +1,8 @@
 """Everyone alive at one time, as the daemon wants it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
-
-LABEL_BYTES_MAX = 128
 
 
 class Entity(NamedTuple):
@@ -16,24 +15,27 @@ class Entity(NamedTuple):
     respawned: bool = False
     """A new life: it leaves where it was, and appears here."""
     teleported: bool = False
+    heading: float = 0
+    """Degrees clockwise from the second ground axis, for a zone that follows it."""
 
 
 def _row(entity: Entity) -> list[Any]:
     """Only plain types go in, so that a game's own cannot fail to encode later, in another thread."""
-    details = {}
+    details: dict[str, Any] = {}
     if entity.kind:
         details["kind"] = str(entity.kind)
     if entity.label:
-        # A longer one would cost the entity its row, and so hide it.
-        details["label"] = str(entity.label).encode(errors="replace")[:LABEL_BYTES_MAX].decode(errors="ignore")
+        details["label"] = str(entity.label)
+    if entity.heading and math.isfinite(entity.heading):
+        details["heading"] = float(entity.heading)
     faction = None if entity.faction is None else str(entity.faction)
     return [str(entity.id), faction, *map(float, entity.pos), details]
 
 
 class Batch:
-    def __init__(self, run: str, time: float, entities: Iterable[Entity]) -> None:
+    def __init__(self, run: str, time: float, entities: Iterable[Entity], date: float | None) -> None:
         listed = list(entities)
-        self.run, self.time = run, time
+        self.run, self.time, self.date = run, time, None if date is None else float(date)
         self.rows = [_row(entity) for entity in listed]
         self.respawned = {str(entity.id) for entity in listed if entity.respawned}
         self.teleported = {str(entity.id) for entity in listed if entity.teleported}
@@ -47,5 +49,5 @@ class Batch:
             self.teleported |= ids & older.teleported
 
     def fields(self) -> dict[str, Any]:
-        return {"run": self.run, "time": self.time, "full": True, "entities": self.rows,
+        return {"run": self.run, "time": self.time, "date": self.date, "full": True, "entities": self.rows,
                 "gone": list(self.respawned), "teleported": list(self.teleported)}

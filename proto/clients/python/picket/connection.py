@@ -1,157 +1,64 @@
-"""One connection to a daemon, and the order in which to try for another."""
+"""Requests made one at a time, for a script that can wait for each reply."""
 
-import contextlib
-import logging
-import random
-import socket
-import ssl
-import struct
-import threading
+import time
 from collections.abc import Sequence
 from typing import Any
 
-import msgpack  # type: ignore[import]
-
-DEFAULT_ADDRESS = "127.0.0.1:7420"
-# Two missed heartbeats.
-SILENCE_SECONDS = 25
-FRAME_BYTES_MAX = 256 << 20
-
-log = logging.getLogger("picket")
-
-Tls = ssl.SSLContext | bool | None
-
-
-class Refused(Exception):
-    """The daemon's answer to a request that it did not carry out."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(f"{code}: {message}")
-        self.code, self.message = code, message
-
-    @property
-    def is_passing(self) -> bool:
-        """Whether the same request may succeed later."""
-        return self.code in ("busy", "storage", "lagging")
-
-
-def split_address(address: str) -> tuple[str, int]:
-    host, _, port = address.rpartition(":")
-    if not (host and "/" not in host and port.isdecimal() and 0 < int(port) < 65536):
-        raise ValueError(f"{address!r} is not HOST:PORT")
-    return host.strip("[]"), int(port)
-
-
-def context_of(tls: Tls) -> ssl.SSLContext | None:
-    if tls is True:
-        return ssl.create_default_context()
-    if tls and not isinstance(tls, ssl.SSLContext):
-        raise TypeError("tls must be True or an ssl.SSLContext, such as ssl.create_default_context(cafile=PATH)")
-    return tls or None
+from .stream import DEFAULT_ADDRESS, Dialer, Refused, Stream, Tls
 
 
 class Connection:
-    """A plain, blocking connection that does not reconnect. Its calls raise Refused, or OSError
-    when contact is lost."""
+    """A blocking connection that is made again when it is lost.
 
-    def __init__(self, address: str = DEFAULT_ADDRESS, *, token: str | None = None,
-                 tls: Tls = None) -> None:
-        host, port = split_address(address)
-        tls = context_of(tls)
-        plain = socket.create_connection((host, port), timeout=5)
-        plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._socket = tls.wrap_socket(plain, server_hostname=host) if tls else plain
-        self._reader = self._socket.makefile("rb")
-        try:
-            self.journal: str = self.call("hello", token=token and token.strip())["journal"]
-        except BaseException:
-            self.close()
-            raise
-        self._socket.settimeout(SILENCE_SECONDS)
+    A call waits out a daemon that is away or busy for about `patience` seconds, and then raises OSError or Refused.
+    Any other refusal is raised at once, as is a failure to make the first connection."""
+
+    def __init__(self, address: str | Sequence[str] = DEFAULT_ADDRESS, *, token: str | None = None,
+                 tls: Tls = None, patience: float = 30) -> None:
+        self._dialer, self._patience = Dialer(address, token, tls), patience
+        self._stream: Stream = self._dialer.dial_any()
+        self._is_lost = False
+
+    @property
+    def journal(self) -> str:
+        """The name of the daemon's history."""
+        return self._stream.journal
 
     def call(self, op: str, **fields: Any) -> dict[str, Any]:
         """Makes any request of the protocol and returns its reply. Fields that are None are left out."""
-        request = {key: value for key, value in fields.items() if value is not None}
-        body = msgpack.packb({"op": op, **request}, unicode_errors="replace")
-        self._socket.sendall(struct.pack(">I", len(body)) + body)
-        while "ok" not in (frame := self.read()):
-            pass
-        return frame
+        deadline = time.monotonic() + self._patience
+        is_repeat = False
+        while True:
+            try:
+                if self._is_lost:
+                    self._stream, self._is_lost = self._dialer.dial(), False
+                call, is_repeat = self._stream.call_again if is_repeat else self._stream.call, True
+                reply = call(op, **fields)
+                self._dialer.note_progress()
+                return reply
+            except (OSError, Refused) as cause:
+                if isinstance(cause, Refused) and not cause.is_passing:
+                    raise
+                self._stream.close()
+                self._is_lost = True
+                if time.monotonic() >= deadline or self._dialer.stopped.is_set():
+                    raise
+                self._dialer.back_off(cause)
 
     def read(self) -> dict[str, Any]:
-        """The next frame: after `subscribe`, pushed events."""
-        (size,) = struct.unpack(">I", self._read_exactly(4))
-        frame = None
-        if size <= FRAME_BYTES_MAX:
-            with contextlib.suppress(ValueError):
-                frame = msgpack.unpackb(self._read_exactly(size))
-        if not isinstance(frame, dict):
-            raise ConnectionError("the peer does not speak Picket's TCP protocol; is this the HTTP port?")
-        if frame.get("ok") is False:
-            raise Refused(frame["error"]["code"], frame["error"]["message"])
-        return frame
-
-    def _read_exactly(self, size: int) -> bytes:
-        data = self._reader.read(size)
-        if len(data) < size:
-            raise ConnectionError("the daemon closed the connection")
-        return data
+        """The next frame: after `subscribe`, pushed events. Only a Watcher subscribes again by itself."""
+        return self._stream.read()
 
     def interrupt(self) -> None:
         """Makes a call that waits in another thread fail."""
-        with contextlib.suppress(OSError):
-            # SSLSocket's own shutdown would take the TLS state away from under the reader.
-            socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+        self._dialer.stop()
 
     def close(self) -> None:
-        self._reader.close()
-        self._socket.close()
+        self._dialer.stop()
+        self._stream.close()
 
     def __enter__(self) -> "Connection":
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-class Dialer:
-    """Tries the addresses in turn, with a growing pause between rounds."""
-
-    def __init__(self, addresses: str | Sequence[str], token: str | None, tls: Tls) -> None:
-        self._addresses = addresses.replace(",", " ").split() if isinstance(addresses, str) else list(addresses)
-        self._addresses = self._addresses or [DEFAULT_ADDRESS]
-        for address in self._addresses:
-            split_address(address)
-        self._token, self._tls = token, context_of(tls)
-        self._index = self._failures = 0
-        self._told: dict[str, str] = {}
-        self._connection: Connection | None = None
-        self.stopped = threading.Event()
-
-    def dial(self) -> Connection:
-        self._connection = Connection(self._addresses[self._index], token=self._token, tls=self._tls)
-        if self.stopped.is_set():
-            self._connection.interrupt()
-        return self._connection
-
-    def note_progress(self) -> None:
-        self._failures = 0
-        self._told.clear()
-
-    def back_off(self, cause: Exception) -> None:
-        address = self._addresses[self._index]
-        if self._told.get(address) != str(cause) and not self.stopped.is_set():
-            self._told[address] = str(cause)
-            log.warning("no contact with %s, still trying: %r", address, str(cause))
-        self._failures += 1
-        # The address that served is tried again first: only it can resume without a gap.
-        if self._failures > 1:
-            self._index = (self._index + 1) % len(self._addresses)
-        rounds, rest = divmod(self._failures - 1, len(self._addresses))
-        if rest == 0:
-            self.stopped.wait(min(0.25 * 2 ** min(rounds, 5), 5) * random.uniform(0.5, 1))
-
-    def stop(self) -> None:
-        self.stopped.set()
-        if self._connection:
-            self._connection.interrupt()

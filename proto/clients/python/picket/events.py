@@ -1,6 +1,6 @@
 """Events, a reader's place in them, and the alarms that it has been told of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypedDict
 
 
@@ -27,7 +27,14 @@ class Event(TypedDict, total=False):
     name: str
     meta: dict[str, str]
     intruders: int
+    inside: int
+    bearing: float
+    eta: float
+    vanished: bool
+    status: str
+    counts: dict[str, int]
     action: str
+    by: str
     standing: bool
 
 
@@ -48,12 +55,33 @@ def type_words(given: str | Iterable[str] | None) -> list[str] | None:
     return given.replace(",", " ").split() if isinstance(given, str) else words(given)
 
 
+def _standing(worlds: list[dict[str, Any]]) -> Iterator[Event]:
+    for world in worlds:
+        for zone in world["zones"]:
+            for stage in {"alarm": ["alarm"], "breach": ["alarm", "breach"]}.get(zone["status"], []):
+                yield {"type": stage, "world": world["world"], "zone": zone["zone"], "owner": zone["owner"],
+                       "episode": zone["episode"], "standing": True}
+
+
 class OpenAlarms:
     """Sees to it that each `alarm` handed over gets its `clear`, even if the daemon's was lost."""
 
     def __init__(self, types: list[str] | None) -> None:
         self._types = types
         self._open: dict[tuple[str, str], Event] = {}
+        self._inherited: dict[tuple[str, str], Event] = {}
+
+    def inherit(self, worlds: list[dict[str, Any]]) -> None:
+        """Notes the alarms in a snapshot as the last match's, which the first batch ends."""
+        self._inherited = {(event["world"], event["zone"]): event for event in _standing(worlds)
+                           if event["type"] == "alarm"}
+
+    def take(self, event: Event) -> list[Event]:
+        """What to hand over for an event. An inherited alarm is told of only if it goes on."""
+        inherited = self._inherited.pop((event["world"], event["zone"]), None) if "episode" in event else None
+        if inherited and event["type"] == "clear":
+            return []
+        return self._hand_over([inherited, event] if inherited and event["type"] != "alarm" else [event])
 
     def note(self, event: Event) -> None:
         if event["type"] in ("alarm", "breach"):
@@ -66,12 +94,11 @@ class OpenAlarms:
         events: list[Event] = [
             {"type": "clear", "world": world, "zone": zone, "owner": alarm["owner"], "episode": alarm["episode"],
              "reason": "gap"} for (world, zone), alarm in self._open.items()]
-        for world in worlds:
-            for zone in world["zones"]:
-                for stage in {"alarm": ["alarm"], "breach": ["alarm", "breach"]}.get(zone["status"], []):
-                    events.append({"type": stage, "world": world["world"], "zone": zone["zone"],
-                                   "owner": zone["owner"], "episode": zone["episode"], "standing": True})
+        self._inherited = {}
+        gap: list[Event] = [{"type": "gap"}] if after_gap else []
+        return gap + self._hand_over([*events, *_standing(worlds)])
+
+    def _hand_over(self, events: list[Event]) -> list[Event]:
         for event in events:
             self.note(event)
-        gap: list[Event] = [{"type": "gap"}] if after_gap else []
-        return gap + [event for event in events if not self._types or event["type"] in self._types]
+        return [event for event in events if not self._types or event["type"] in self._types]

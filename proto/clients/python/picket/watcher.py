@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .connection import DEFAULT_ADDRESS, Connection, Dialer, Refused, Tls, log
 from .events import Cursor, Event, OpenAlarms, type_words, words
+from .stream import DEFAULT_ADDRESS, Dialer, Refused, Stream, Tls, log
 
 Filter = str | Iterable[str] | None
 
@@ -20,11 +20,12 @@ class Watcher:
 
     def __init__(self, addresses: str | Sequence[str] = DEFAULT_ADDRESS, *, token: str | None = None,
                  tls: Tls = None, cursor: Cursor | None = None, worlds: Filter = None,
-                 zones: Filter = None, owners: Filter = None, entities: Filter = None, types: Filter = None) -> None:
+                 zones: Filter = None, owners: Filter = None, entities: Filter = None, types: Filter = None,
+                 relations: Filter = None) -> None:
         self.cursor = cursor
         self._dialer = Dialer(addresses, token, tls)
         self._filters = {"worlds": words(worlds), "zones": words(zones), "owners": words(owners),
-                         "entities": words(entities), "types": type_words(types)}
+                         "entities": words(entities), "types": type_words(types), "relations": words(relations)}
         self._alarms = OpenAlarms(self._filters["types"])
         self._events = self._follow()
 
@@ -49,21 +50,21 @@ class Watcher:
     def _follow(self) -> Iterator[Event]:
         while not self._dialer.stopped.is_set():
             try:
-                with self._dialer.dial() as connection:
-                    yield from self._subscribe(connection)
-                    yield from self._receive(connection)
+                with self._dialer.dial() as stream:
+                    yield from self._subscribe(stream)
+                    yield from self._receive(stream)
             except (OSError, Refused) as cause:
                 if isinstance(cause, Refused) and not cause.is_passing:
                     raise
                 self._dialer.back_off(cause)
 
-    def _subscribe(self, connection: Connection) -> Iterator[Event]:
+    def _subscribe(self, stream: Stream) -> Iterator[Event]:
         place = self.cursor._asdict() if self.cursor else {}
-        reply = connection.call("subscribe", **self._filters, **place)
+        reply = stream.call("subscribe", present=False, **self._filters, **place)
         has_gap = reply.get("gap", False)
         if has_gap and "worlds" not in reply:
             # What is left of the history cannot say which alarms are open.
-            reply = connection.call("subscribe", **self._filters)
+            reply = stream.call("subscribe", present=False, **self._filters)
         if "worlds" in reply:
             self._doubt_filters(reply["worlds"])
             events = self._alarms.restart(reply["worlds"], has_gap)
@@ -79,12 +80,12 @@ class Watcher:
         elif worlds and not any(world["zones"] or world.get("idle_zones_omitted") for world in worlds):
             log.warning("no zone passes the filters and the token's bounds (letter case counts)")
 
-    def _receive(self, connection: Connection) -> Iterator[Event]:
+    def _receive(self, stream: Stream) -> Iterator[Event]:
         while True:
-            push = connection.read()
+            push = stream.read()
             self._dialer.note_progress()
             for event in push["events"]:
                 self._alarms.note(event)
-                self.cursor = Cursor(connection.journal, event["seq"])
+                self.cursor = Cursor(stream.journal, event["seq"])
                 yield event
-            self.cursor = Cursor(connection.journal, push["next"])
+            self.cursor = Cursor(stream.journal, push["next"])

@@ -45,7 +45,7 @@ class Map(dict):
     def __bool__(self):
         return True
 
-    Set, Count, Contains = dict.__setitem__, dict.__len__, dict.__contains__
+    Set, Count, Contains, Clear = dict.__setitem__, dict.__len__, dict.__contains__, dict.clear
 
     def Get(self, key):
         return self.get(key, self.absent)
@@ -73,6 +73,9 @@ class ScriptInvoker:
 METHODS = {
     str: {
         "Length": len, "Get": at, "IndexOf": str.find, "Trim": lambda text: text.strip(" \t\r\n")[:RESULT_MAX],
+        "LastIndexOf": str.rfind, "ToFloat": float, "Substring": lambda text, start, size: text[start:start + size],
+        # Reforger's UUID is a string.
+        "IsNull": lambda text: not text.strip("0-"),
         # A char is signed.
         "ToAscii": lambda text: ord(text[0]) - (256 if text[0] >= "\x80" else 0),
         "Split": lambda text, separator, pieces, *_: pieces.extend(filter(None, text.split(separator))),

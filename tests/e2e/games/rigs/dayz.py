@@ -3,7 +3,7 @@ import time
 
 from enforce.library import takes_variables, to_script
 
-from .scripted import Native, ScriptedGame
+from .scripted import Native, ScriptedGame, option_reader
 
 
 class RestCallback(Native):
@@ -30,16 +30,18 @@ def clock(first):
 
 
 class DayZ(ScriptedGame):
-    def __init__(self, folder, addresses, token):
+    def __init__(self, folder, addresses, token, port=None):
         super().__init__()
         self.chat = []
-        self.profile = json.dumps({"world": self.world, "addresses": addresses, "token": token, "intervalMs": 10})
+        named = {} if port else {"world": self.world}
+        self.profile = json.dumps({**named, "addresses": addresses, "token": token, "intervalMs": 10})
         game = Native(GetTime=lambda: int(self.time_ms()),
                       GetPlayers=lambda players: players.extend(map(self.player, self.units.values())))
         api = Native(GetRestContext=lambda address: self.context(address, SetHeader=lambda content_type: None))
         self.load("dayz", {
             "GetGame": lambda: game, "GetRestApi": lambda: None, "CreateRestApi": lambda: api,
             "FileExist": lambda path: path == "$profile:picket.json",
+            "GetCLIParam": option_reader({"port": str(port)}),
             "JsonFileLoader": Native(LoadFile=self.load_settings),
             "GetYearMonthDayUTC": clock(0), "GetHourMinuteSecondUTC": clock(3),
             "NotificationSystem": Native(SendNotificationToPlayerExtended=lambda player, seconds, title, detail:
@@ -61,6 +63,7 @@ class DayZ(ScriptedGame):
                           GetName=lambda: to_script(unit.label))
         return PlayerBase(IsAlive=lambda: unit.is_alive, GetIdentity=lambda: identity,
                           GetID=lambda: 1000 * int(unit.id) + unit.life, GetPosition=lambda: self.position(unit),
+                          GetOrientation=lambda: [unit.heading, 0, 0],
                           GetCommand_Vehicle=lambda: Native(GetTransport=Helicopter) if unit.is_flying else None)
 
     def finish(self, callback, reply):

@@ -14,7 +14,7 @@ const tell = (news) => fs.appendFileSync('news', JSON.stringify(news) + '\n');
 const exported = {};
 const handlers = {};
 const start = Date.now();
-let scene = {units: [], handovers: [], skippedMs: 0};
+let scene = {units: [], owners: [], edits: [], skippedMs: 0};
 let isOnGameThread = false;
 
 const onGameThread = (work) => () => {
@@ -26,8 +26,14 @@ const onGameThread = (work) => () => {
 function readScene() {
   const before = scene;
   scene = JSON.parse(fs.readFileSync('scene', 'utf8'));
-  for (const {zone, owner, transient} of scene.handovers.slice(before.handovers.length)) {
+  for (const {zone, owner, transient} of scene.owners.slice(before.owners.length)) {
     exported.setOwner(zone, owner, undefined, transient);
+  }
+  for (const {op, fields, transient} of scene.edits.slice(before.edits.length)) {
+    exported.edit(op, fields, undefined, transient, (reply) => {
+      assert(isOnGameThread);
+      tell({reply});
+    });
   }
   for (const unit of scene.units) {
     const was = before.units.find(({id}) => id === unit.id) || unit;
@@ -52,8 +58,9 @@ const natives = {
   DoesEntityExist: (ped) => Boolean(unitOf(ped)),
   GetEntityHealth: (ped) => (unitOf(ped).is_alive ? 200 : 0),
   GetEntityCoords: (ped) => unitOf(ped).pos,
-  GetVehiclePedIsIn: (ped, isLast) => (unitOf(ped).is_flying && !isLast ? 9 : 0),
-  GetVehicleType: (vehicle) => (vehicle === 9 ? 'heli' : null),
+  GetEntityHeading: (entity) => (360 - unitOf(entity % 10000).heading) % 360,
+  GetVehiclePedIsIn: (ped, isLast) => (unitOf(ped).is_flying && !isLast ? 10000 + ped : 0),
+  GetVehicleType: (vehicle) => (vehicle >= 10000 ? 'heli' : null),
   emit: (name, event) => tell({event: {...event, type: name.replace(/^picket:/, '')}}),
   on: (name, handler) => (handlers[name] = handler),
   exports: (name, call) => (exported[name] = call),

@@ -1,5 +1,6 @@
 """What each adapter's rig looks like to a test: a scene to arrange, and the events that came back."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -21,6 +22,7 @@ class Unit:
     faction: str = "red"
     label: str = "Kim"
     height: float = 7
+    heading: float = 0
     is_alive: bool = True
     is_flying: bool = False
     # Raising either is a respawn or a teleport.
@@ -35,9 +37,9 @@ class Game:
     flying_kind = "heli"
 
     def __init__(self):
-        self.units, self.handovers = {}, []
-        self.events, self.log, self.ticks = [], [], 0
-        self.shown, self.handed = {}, 0
+        self.units, self.owner_changes, self.edits = {}, [], []
+        self.events, self.replies, self.log, self.ticks = [], [], [], 0
+        self.shown = {}
 
     @classmethod
     def zones(cls, **changes):
@@ -52,11 +54,16 @@ class Game:
                                  "id": id, "place": place, **changes})
 
     def set_owner(self, zone, owner, transient):
-        self.handovers.append((zone, owner, transient))
+        self.owner_changes.append((zone, owner, transient))
 
-    def new_handovers(self):
-        fresh, self.handed = self.handovers[self.handed:], len(self.handovers)
-        return fresh
+    def edit(self, op, transient=False, **fields):
+        """Its reply will be in `replies`."""
+        self.edits.append((op, fields, transient))
+
+    @staticmethod
+    def drain(orders):
+        while orders:
+            yield orders.pop(0)
 
     def living(self):
         """Each living unit, and whether it has respawned or teleported since the last call."""
@@ -78,6 +85,16 @@ class Game:
 
     def story(self):
         return [event["type"] for event in self.events if event["type"] in ("alarm", "breach", "clear")]
+
+    def approach(self, id, **changes):
+        """Moves a unit toward zone A, from far in the west, until it is inbound."""
+        steps = itertools.count()
+        self.run_until(lambda: self.put(id, (next(steps) / 4 - 900, 50), **changes)
+                       or any(event["type"] == "inbound" for event in self.events))
+
+    def await_event(self, type, **fields):
+        return self.run_until(lambda: [event for event in self.events if event["type"] == type
+                                       and fields.items() <= event.items()])[0]
 
     def expect(self, *story):
         """Waits for these to be all the alarm events so far, and returns the last."""
@@ -102,7 +119,8 @@ class ProcessGame(Game):
 
     def scene(self):
         return {"units": [{**asdict(unit), "pos": self.position(unit)} for unit in self.units.values()],
-                "handovers": [dict(zip(("zone", "owner", "transient"), each)) for each in self.handovers]}
+                "owners": [dict(zip(("zone", "owner", "transient"), each)) for each in self.owner_changes],
+                "edits": [dict(zip(("op", "fields", "transient"), each)) for each in self.edits]}
 
     def write_scene(self):
         scene = json.dumps(self.scene())
@@ -115,7 +133,7 @@ class ProcessGame(Game):
         *lines, self.unread = (self.unread + self.news.read()).split("\n")
         for news in map(json.loads, lines):
             self.ticks += "tick" in news
-            for key, kept in (("event", self.events), ("log", self.log)):
+            for key, kept in (("event", self.events), ("reply", self.replies), ("log", self.log)):
                 kept += [news[key]] if key in news else []
 
     def step(self):

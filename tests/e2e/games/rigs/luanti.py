@@ -19,8 +19,8 @@ def free_udp_port():
 class Luanti(ProcessGame):
     speaks_http, flying_kind = True, "scene:balloon"
 
-    def __init__(self, folder, addresses, token, settings=()):
-        self.walks, self.players, self.port = [], [], free_udp_port()
+    def __init__(self, folder, addresses, token, settings=(), port=None):
+        self.walks, self.players, self.port = [], [], port or free_udp_port()
         world = folder / "world"
         (world / "game").mkdir(parents=True)
         (world / "game/game.conf").write_text("title = Empty\n")
@@ -29,7 +29,8 @@ class Luanti(ProcessGame):
         shutil.copytree(Path(__file__).with_name("scene"), world / "worldmods/scene")
         settings = {"bind_address": "127.0.0.1", "ipv6_server": "false", "port": self.port,
                     "server_announce": "false", "mg_name": "singlenode", "dedicated_server_step": 0.02,
-                    "active_block_mgmt_interval": 0.1, "secure.http_mods": "picket", "picket.world": self.world,
+                    "active_block_mgmt_interval": 0.1, "secure.http_mods": "picket",
+                    "picket.world": "" if port else self.world,
                     "picket.addresses": addresses, "picket.token": token, "picket.interval": 0.01, **dict(settings)}
         (folder / "minetest.conf").write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
         super().__init__(world, [SERVER, "--world", world, "--config", folder / "minetest.conf", "--logfile", ""])

@@ -1,8 +1,8 @@
 import time
 
-from enforce.library import takes_variables, to_script
+from enforce.library import to_script
 
-from .scripted import Native, ScriptedGame
+from .scripted import Native, ScriptedGame, option_reader
 
 
 class RestCallback(Native):
@@ -21,6 +21,10 @@ class ScriptComponent(Native):
         pass
 
 
+def entity_id(unit):
+    return Native(ToString=lambda: f"0x{unit.life:x}{unit.id.encode().hex():0>15} {{}}")
+
+
 CLASSES = {name: type(name, (Native,), {}) for name in (
     "SCR_ChimeraCharacter", "SCR_AIGroup", "Vehicle", "VehicleHelicopterSimulation", "VehicleFixedWingSimulation",
     "ScriptComponentClass", "SCR_BaseGameModeComponentClass")}
@@ -29,22 +33,19 @@ CLASSES = {name: type(name, (Native,), {}) for name in (
 class Reforger(ScriptedGame):
     """Units whose ids are digits are players, and the others are AI."""
 
-    def __init__(self, folder, addresses, token):
+    def __init__(self, folder, addresses, token, port=None):
         super().__init__()
-        self.calls = {}
-        options = {"picketWorld": self.world, "picketAddresses": addresses, **({"picketToken": token} if token else {})}
-
-        @takes_variables
-        def read_option(name, value):
-            value.set(options.get(name.value, ""))
-            return name.value in options
-
+        self.calls, self.port = [], port
+        options = {"picketAddresses": addresses, **({} if port else {"picketWorld": self.world}),
+                   **({"picketToken": token} if token else {})}
         game = self.make_game()
         self.load("reforger", {
             **CLASSES, "GetGame": lambda: game, "RestCallback": RestCallback, "ScriptComponent": ScriptComponent,
             "SCR_BaseGameModeComponent": ScriptComponent, "Replication": Native(IsServer=lambda: True),
-            "System": Native(GetCLIParam=read_option, GetUnixTime=lambda: int(time.time())),
-            "CompartmentAccessComponent": Native(GetVehicleIn=lambda body: body.GetRootParent()),
+            "System": Native(GetCLIParam=option_reader(options), GetUnixTime=lambda: int(time.time())),
+            "CompartmentAccessComponent": Native(GetVehicleIn=lambda body: body.is_flying),
+            "SCR_DSConfig": lambda: Native(publicPort=0, bindPort=0),
+            "SCR_PlayerIdentityUtils": Native(GetPlayerIdentityId=str),
             "EAIGroupCombatMode": Native(FIRE_AT_WILL="fire at will", HOLD_FIRE="hold fire")})
         self.component = self.add_component("PicketComponent", Native(), m_iIntervalMs=10)
         self.listen(self.classes["PicketComponent"].statics.GetLink())
@@ -59,23 +60,38 @@ class Reforger(ScriptedGame):
         ai = Native(GetAIAgents=lambda agents: agents.extend(
             Native(GetControlledEntity=lambda unit=unit: unit and self.character(unit))
             for unit in [None, *self.units.values()]))
-        queue = Native(CallLater=lambda function, delay_ms, repeats: self.calls.update({function: repeats}),
-                       Remove=lambda function: self.calls.pop(function, None))
+        queue = Native(CallLater=self.call_later, Remove=self.remove_calls)
         api = Native(GetContext=lambda address: self.context(
             address, SetHeaders=lambda headers: True, SetTimeout=lambda seconds: None))
         return Native(InPlayMode=lambda: True, GetPlayerManager=lambda: players, GetAIWorld=lambda: ai,
                       GetCallqueue=lambda: queue, GetRestApi=lambda: api,
                       GetWorld=lambda: Native(GetWorldTime=self.time_ms),
-                      GetBackendApi=lambda: Native(GetPlayerIdentityId=str))
+                      GetBackendApi=lambda: Native(GetRunningDSConfig=lambda config: vars(config).update(
+                          bindPort=2001, publicPort=self.port)))
+
+    def call_later(self, function, delay_ms, repeats):
+        # Short delays only wait for the next frame.
+        self.calls.append((function, self.time_ms() + delay_ms if delay_ms > 100 else 0, repeats))
+
+    def remove_calls(self, function):
+        self.calls = [call for call in self.calls if call[0] != function]
+
+    def vehicle(self, unit):
+        return CLASSES["Vehicle"](
+            GetID=lambda: entity_id(unit), GetOrigin=lambda: self.position(unit),
+            GetYawPitchRoll=lambda: [unit.heading, 0, 0],
+            GetDamageManager=lambda: Native(IsDestroyed=lambda: not unit.is_alive),
+            GetFaction=lambda: Native(GetFactionKey=lambda: unit.faction))
 
     def character(self, unit):
-        helicopter = Native(FindComponent=lambda wanted: wanted is CLASSES["VehicleHelicopterSimulation"])
-        return CLASSES["SCR_ChimeraCharacter"](
-            player_id=int(unit.id) if unit.id.isdigit() else 0,
-            GetID=lambda: Native(ToString=lambda: f"{unit.id}.{unit.life}"),
+        angles = {"GetYawPitchRoll": lambda: [unit.heading, 0, 0]}
+        helicopter = Native(FindComponent=lambda wanted: wanted is CLASSES["VehicleHelicopterSimulation"], **angles)
+        body = CLASSES["SCR_ChimeraCharacter"](
+            player_id=int(unit.id) if unit.id.isdigit() else 0, is_flying=unit.is_flying, GetID=lambda: entity_id(unit),
             GetCharacterController=lambda: Native(IsDead=lambda: not unit.is_alive),
             GetFactionKey=lambda: to_script(unit.faction), GetOrigin=lambda: self.position(unit),
-            GetRootParent=lambda: helicopter if unit.is_flying else None)
+            GetRootParent=lambda: helicopter if unit.is_flying else body, **angles)
+        return body
 
     def add_component(self, name, owner, **attributes):
         component = self.classes[name]()
@@ -95,7 +111,9 @@ class Reforger(ScriptedGame):
         (callback.on_error if reply is None else callback.on_success)(callback)
 
     def tick(self):
-        for function, repeats in list(self.calls.items()):
-            if not repeats:
-                del self.calls[function]
-            function()
+        for call in list(self.calls):
+            function, due_ms, repeats = call
+            if due_ms <= self.time_ms():
+                if not repeats:
+                    self.calls.remove(call)
+                function()

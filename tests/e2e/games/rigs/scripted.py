@@ -1,11 +1,12 @@
 """What Reforger's and DayZ's rigs share: the adapter's own scripts are run, and their requests sent."""
 
 import http.client
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
-from enforce.library import from_script, to_script
+from enforce.library import from_script, takes_variables, to_script
 from enforce.machine import Machine
 
 from .game import CLIENTS, Game
@@ -22,6 +23,15 @@ class Native:
         return value if isinstance(value, cls) else None
 
 
+def option_reader(options):
+    """GetCLIParam, for a server that was started with these."""
+    @takes_variables
+    def read(name, value):
+        value.set(options.get(name.value, ""))
+        return name.value in options
+    return read
+
+
 def post(url, body):
     """The reply's body; None for a failure, whose body neither game can rely on reading."""
     parts = urlsplit(url)
@@ -36,11 +46,11 @@ def post(url, body):
         connection.close()
 
 
-def to_python(json):
+def to_python(node):
     """An event, from a PicketJson."""
-    if len(json.m_Keys):
-        return {from_script(key): to_python(item) for key, item in zip(json.m_Keys, json.m_Items)}
-    return [to_python(item) for item in json.m_Items] or from_script(json.m_Text)
+    if len(node.m_Keys):
+        return {from_script(key): to_python(item) for key, item in zip(node.m_Keys, node.m_Items)}
+    return [to_python(item) for item in node.m_Items] or from_script(node.m_Text)
 
 
 class ScriptedGame(Game):
@@ -68,8 +78,11 @@ class ScriptedGame(Game):
         return Native(POST=send, **methods)
 
     def step(self):
-        for zone, owner, transient in self.new_handovers():
+        for zone, owner, transient in self.drain(self.owner_changes):
             self.link.SetOwner(to_script(zone), to_script(owner or ""), transient)
+        for op, fields, transient in self.drain(self.edits):
+            edit = self.link.Edit(op, to_script(json.dumps(fields, ensure_ascii=False)), transient)
+            edit.m_OnReply.Insert(lambda reply: self.replies.append(to_python(reply)))
         for unit, _, teleported in self.living():
             if teleported:
                 self.link.MarkTeleported(unit.id)

@@ -2,12 +2,14 @@ listen: 0.0.0.0:7420
 http: "[::1]:7421"
 data: state
 retain: {days: 7, megabytes: 1024}
+record: {days: 1, megabytes: 8}
+webhook_urls: ["http://127.0.0.1:9000/"]
 offline_after: 30
 log: debug
 worlds:
   - {match: "everon-*", zones: short.yaml, background: {image: short.yaml, bounds: [[0, 0], [9, 9]]}}
 tokens:
-  - {name: a, secret_file: short.yaml, can: [send, watch, edit], worlds: ["everon-1"]}
+  - {name: a, secret_file: short.yaml, can: [send, watch, edit, manage], worlds: ["everon-1"], limits: {entities: 5}}
   - {name: b, secret: "sixteen-characters", can: [watch], owners: [blue]}
 tls: {cert: short.yaml, key: short.yaml}
 webhooks:

@@ -8,7 +8,7 @@ local function tell(item)
 	news:flush()
 end
 
-for _, event_type in ipairs({"alarm", "breach", "clear"}) do
+for _, event_type in ipairs({"alarm", "breach", "escalate", "clear", "inbound", "control"}) do
 	picket.register_on_event(event_type, function(event)
 		tell({event = event})
 	end)
@@ -35,7 +35,12 @@ function minetest.get_player_by_name(name)
 	return by_name[name] or get_real_player(name)
 end
 
-local balloon = {get_luaentity = function() return {name = "scene:balloon"} end}
+local function balloon(unit)
+	return {
+		get_luaentity = function() return {name = "scene:balloon"} end,
+		get_yaw = function() return -math.rad(unit.heading) end,
+	}
+end
 
 local function new_player(unit)
 	local fields = {}
@@ -50,7 +55,8 @@ local function new_player(unit)
 		get_meta = function() return meta end,
 		get_pos = function(self) return vector.new(unpack(self.unit.pos)) end,
 		get_hp = function(self) return self.unit.is_alive and 20 or 0 end,
-		get_attach = function(self) return self.unit.is_flying and balloon or nil end,
+		get_attach = function(self) return self.unit.is_flying and balloon(self.unit) or nil end,
+		get_look_horizontal = function(self) return -math.rad(self.unit.heading) end,
 	}
 end
 
@@ -76,12 +82,16 @@ for _, name in ipairs({"scene:wolf", "scene:sheep"}) do
 	minetest.register_entity(name, {initial_properties = {static_save = false}})
 end
 
--- Sends a new entity from one place to another in a second, and removes it there.
+-- Sends a new entity from one place to another in a second, and removes it there or lets it stay.
 local function walk(order)
 	local from, to = vector.new(unpack(order.from)), vector.new(unpack(order.to))
 	local object = assert(minetest.add_entity(from, order.name))
 	object:set_velocity(to - from)
-	minetest.after(1, object.remove, object)
+	if order.anchor then
+		object:set_yaw(minetest.dir_to_yaw(to - from))
+		picket.anchor(order.anchor, object, "blue")
+	end
+	minetest.after(1, order.stays and object.set_velocity or object.remove, object, vector.zero())
 end
 
 local function is_ground_ready()
@@ -97,7 +107,7 @@ local function is_ground_ready()
 	return is_ready
 end
 
-local handed, walked = 0, 0
+local handed, edited, walked = 0, 0, 0
 minetest.register_globalstep(function()
 	local file = assert(io.open(folder .. "/scene"))
 	local scene = minetest.parse_json(file:read("*a"))
@@ -105,10 +115,16 @@ minetest.register_globalstep(function()
 	for _, unit in ipairs(scene.units) do
 		show(unit)
 	end
-	for i = handed + 1, #scene.handovers do
-		picket.set_owner(scene.handovers[i].zone, scene.handovers[i].owner, scene.handovers[i].transient)
+	for i = handed + 1, #scene.owners do
+		picket.set_owner(scene.owners[i].zone, scene.owners[i].owner, scene.owners[i].transient)
 	end
-	handed = #scene.handovers
+	handed = #scene.owners
+	for i = edited + 1, #scene.edits do
+		picket.edit(scene.edits[i].op, scene.edits[i].fields, scene.edits[i].transient, function(reply)
+			tell({reply = reply})
+		end)
+	end
+	edited = #scene.edits
 	if walked < #scene.walks and is_ground_ready() then
 		walked = walked + 1
 		walk(scene.walks[walked])

@@ -1,7 +1,8 @@
 //! What $profile:picket.json may hold.
 class PicketSettings
 {
-	string world = "dayz";
+	//! If empty, "dayz-" and the server's port.
+	string world;
 	string addresses = "http://127.0.0.1:7421";
 	string token;
 	int intervalMs = 1000;
@@ -29,6 +30,8 @@ class PicketWatch
 			return;
 		}
 		m_Settings = settings;
+		if (settings.world == "")
+			settings.world = MakeWorldName();
 		m_Link = new PicketLink(settings.world, settings.token, MakeRun());
 		m_Link.m_IntervalMs = settings.intervalMs;
 		m_Link.m_Alarms.m_OnEvent.Insert(OnPicketEvent);
@@ -56,7 +59,8 @@ class PicketWatch
 			// GetPlayerId() would pass from one player to the next.
 			PlayerIdentity identity = player.GetIdentity();
 			int body = player.GetID();
-			batch.Add(identity.GetId(), body.ToString(), GetFactionOf(player), player.GetPosition(), GetKindOf(player), identity.GetName());
+			vector angles = player.GetOrientation();
+			batch.Add(identity.GetId(), body.ToString(), GetFactionOf(player), player.GetPosition(), GetKindOf(player), identity.GetName(), angles[0]);
 		}
 		m_Link.Report(batch);
 	}
@@ -86,8 +90,8 @@ class PicketWatch
 
 	protected void OnPicketEvent(PicketJson news)
 	{
-		string type = news.Text("type");
-		if (news.Text("owner") == "" || (type != "alarm" && type != "breach" && type != "clear"))
+		string title = GetTitleOf(news);
+		if (news.Text("owner") == "" || title == "")
 			return;
 		string zone = news.Text("name");
 		if (zone == "")
@@ -99,8 +103,33 @@ class PicketWatch
 		{
 			PlayerBase player = PlayerBase.Cast(man);
 			if (player && player.GetIdentity() && GetFactionOf(player) == news.Text("owner"))
-				NotificationSystem.SendNotificationToPlayerExtended(player, 8, "Picket: " + type, zone);
+				NotificationSystem.SendNotificationToPlayerExtended(player, 8, "Picket: " + title, zone);
 		}
+	}
+
+	//! Empty for an event that players are not told of.
+	protected string GetTitleOf(PicketJson news)
+	{
+		string type = news.Text("type");
+		if (news.Text("vanished") == "true")
+			return "intruder died or logged out";
+		if (type == "clear" && news.Text("reason") != "quiet")
+			return "alarm closed";
+		if (type == "escalate")
+			return "more intruders";
+		if (type == "control")
+			return news.Text("status");
+		if (type == "alarm" || type == "breach" || type == "clear" || type == "inbound")
+			return type;
+		return "";
+	}
+
+	protected string MakeWorldName()
+	{
+		string port;
+		if (!GetCLIParam("port", port))
+			port = "2302";
+		return "dayz-" + port;
 	}
 
 	protected string MakeRun()

@@ -1,4 +1,4 @@
-[ComponentEditorProps(category: "Picket", description: "Holds an AI group's fire until its zone is in alarm. Add it to the group.")]
+[ComponentEditorProps(category: "Picket", description: "Holds an AI group's fire until an enemy is inbound or its zone is in alarm. Add it to the group.")]
 class PicketAirDefenceComponentClass : ScriptComponentClass
 {
 }
@@ -7,6 +7,16 @@ class PicketAirDefenceComponent : ScriptComponent
 {
 	[Attribute(defvalue: "airspace", desc: "The id of the zone that this group defends.")]
 	protected string m_sZone;
+
+	[Attribute(defvalue: "1", desc: "Arm when an enemy is inbound, if the zone has `warn`.")]
+	protected bool m_bArmOnInbound;
+
+	[Attribute(defvalue: "15", desc: "Seconds to stay armed after an inbound enemy was due, if no alarm comes.")]
+	protected int m_iInboundGraceSeconds;
+
+	//! How many inbound enemies are still awaited.
+	protected int m_iInbound;
+	protected bool m_bIsArmed;
 
 	override void OnPostInit(IEntity owner)
 	{
@@ -19,6 +29,7 @@ class PicketAirDefenceComponent : ScriptComponent
 	override void OnDelete(IEntity owner)
 	{
 		GetGame().GetCallqueue().Remove(Attach);
+		GetGame().GetCallqueue().Remove(OnInboundOverdue);
 		PicketLink link = PicketComponent.GetLink();
 		if (link)
 			link.m_Alarms.m_OnEvent.Remove(OnPicketEvent);
@@ -35,17 +46,38 @@ class PicketAirDefenceComponent : ScriptComponent
 		}
 		link.m_Alarms.m_OnEvent.Insert(OnPicketEvent);
 		// A group that spawns in mid-raid has missed the alarm.
-		SetArmed(link.m_Alarms.IsOpen(m_sZone));
+		m_bIsArmed = link.m_Alarms.IsOpen(m_sZone);
+		SetArmed(m_bIsArmed);
 	}
 
 	protected void OnPicketEvent(PicketJson news)
 	{
 		if (news.Text("zone") != m_sZone)
 			return;
-		if (news.Text("type") == "alarm")
-			SetArmed(true);
-		else if (news.Text("type") == "clear")
-			SetArmed(false);
+		if (news.Text("type") == "inbound" && m_bArmOnInbound)
+		{
+			// No clear follows an enemy who turns away.
+			int delayMs = 1000 * (news.Text("eta").ToFloat() + m_iInboundGraceSeconds);
+			m_iInbound++;
+			GetGame().GetCallqueue().CallLater(OnInboundOverdue, delayMs, false);
+		}
+		UpdateArming();
+	}
+
+	protected void OnInboundOverdue()
+	{
+		m_iInbound--;
+		UpdateArming();
+	}
+
+	protected void UpdateArming()
+	{
+		PicketLink link = PicketComponent.GetLink();
+		bool isArmed = m_iInbound > 0 || (link && link.m_Alarms.IsOpen(m_sZone));
+		if (isArmed == m_bIsArmed)
+			return;
+		m_bIsArmed = isArmed;
+		SetArmed(isArmed);
 	}
 
 	//! Override this to sound a siren or raise a launcher as well.

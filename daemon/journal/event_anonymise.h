@@ -1,0 +1,18 @@
+/* Replacing an entity's id and label in encoded events. */
+#ifndef DAEMON_JOURNAL_EVENT_ANONYMISE_H
+#define DAEMON_JOURNAL_EVENT_ANONYMISE_H
+
+#include "daemon/journal/event_block.h"
+
+struct renaming {
+    struct text world, entity, alias;
+    uint64_t last_seq; /* later events are left alone */
+};
+
+/* Whether the id is anywhere in the bytes, as text of its own. */
+bool event_anonymise_may_apply(const struct renaming *renaming, struct text bytes);
+
+/* Returns whether it changed the block. */
+bool event_anonymise_in_block(const struct renaming *renaming, struct event_block *block);
+
+#endif

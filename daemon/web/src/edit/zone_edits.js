@@ -1,0 +1,62 @@
+// Sends edits of zones, each only if nobody else has changed the zone, and puts them back exactly.
+import {lastingToast, toast} from '../common/toast.js';
+import {call, reasonOf} from '../data/api.js';
+
+/** @typedef {import('./draft.js').Base} Base */
+
+const complaint = error => (error.code === 'conflict' ? 'someone has changed that zone since' : reasonOf(error));
+
+export class ZoneEdits {
+  /** @param {Pick<import('../main.js').Page, 'world'|'sync'|'deletedZones'>} page */
+  constructor({world, sync, deletedZones}) {
+    Object.assign(this, {world, sync, deletedZones});
+  }
+
+  /** @param {string} id @returns {?Base} null if there is no such zone */
+  baseOf(id) {
+    const {zones, versions, edits} = this.world;
+    return zones.has(id) ? {spec: zones.get(id).spec, version: versions.get(id), edits: edits.get(id) || null} : null;
+  }
+
+  /** @param {string} id @returns {boolean} whether the zone goes at the next mission */
+  isTemporary(id) {
+    const {lasting, transient} = this.world.edits.get(id) || {};
+    return this.world.edited.get(id) === 'added' && Boolean(transient) && !lasting;
+  }
+
+  /** @returns {Promise<?string>} the zone's version afterwards */
+  async send(op, id, version, fields) {
+    try {
+      const {versions} = await call(op, {zone: id, expect: {[id]: version}, ...fields});
+      return versions[id];
+    } finally {
+      await this.sync.refresh();
+    }
+  }
+
+  /**
+   * Makes an edit, and offers to undo it. Throws if it is refused.
+   * @param {string} verb such as "Deleted" @param {string} op @param {string} id
+   * @param {Base} base the zone as it is expected to be @param {object} fields the rest of the request
+   */
+  async commit(verb, op, id, base, fields) {
+    const {name} = this.world;
+    const edits = base.version === null ? this.world.edits.get(id) : base.edits;
+    const version = await this.send(op, id, base.version, {...fields, world: name});
+    const undo = () => this.send('zone.restore', id, version, {world: name, edits}).then(() => toast('Undone.'),
+      error => lastingToast(`Not undone: ${complaint(error)}.`, error.code !== 'conflict' && undo));
+    const title = op === 'zone.delete' ? base.spec.name || id : this.world.titleOf(id);
+    lastingToast(`${verb} “${title}”.`, undo);
+  }
+
+  /** Brings back a deleted zone with the edits that it had. @param {string} id */
+  async restore(id) {
+    try {
+      const edits = await this.deletedZones.editsOf(id);
+      await this.commit('Restored', 'zone.restore', id, {version: null}, {edits});
+      if (!this.world.zones.has(id)) lastingToast('It cannot be restored, for the zone file no longer has it.');
+    } catch (error) {
+      lastingToast(`Not restored: ${complaint(error)}.`);
+    }
+  }
+}

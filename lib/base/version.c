@@ -1,0 +1,3 @@
+#include "lib/base/version.h"
+
+const char picket_version[] = PICKET_VERSION;

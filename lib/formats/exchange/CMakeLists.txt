@@ -1,1 +1,0 @@
-picket_module(exchange picket_formats picket_config picket_shape)

@@ -1,0 +1,3 @@
+picket_suite(codec
+  SOURCES test_decimal.c test_json.c
+  LIBRARIES picket_codec)

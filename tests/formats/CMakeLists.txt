@@ -1,1 +1,0 @@
-picket_suite(formats picket_exchange)

@@ -1,1 +1,0 @@
-picket_suite(notify picket_daemon)

@@ -1,1 +1,0 @@
-picket_suite(shape picket_shape picket_formats Threads::Threads)
