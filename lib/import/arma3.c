@@ -13,18 +13,19 @@ static bool read_optional(struct importer *importer, const struct value *marker,
 }
 
 /* `a` and `b` are half-extents, and `angle` is in degrees clockwise. */
-struct area {
+struct arma_area {
     double position[3], a, b, angle;
     bool is_ellipse;
 };
 
-static bool read_position(struct importer *importer, const struct value *item, struct area *area)
+static bool read_position(struct importer *importer, const struct value *item,
+                          struct arma_area *area)
 {
     return importer_numbers(importer, import_member(item, "position"), item->place, "position[]", 3,
                             3, area->position);
 }
 
-static void set_area(struct candidate *candidate, struct area area)
+static void set_area(struct candidate *candidate, struct arma_area area)
 {
     struct point center = {area.position[0], area.position[2]}, half = {fabs(area.a), fabs(area.b)};
     if (!area.is_ellipse)
@@ -41,7 +42,7 @@ static void set_area(struct candidate *candidate, struct area area)
 static void read_area(struct importer *importer, const struct value *marker, bool is_ellipse,
                       struct candidate *candidate)
 {
-    struct area area = {.a = 1, .b = 1, .is_ellipse = is_ellipse};
+    struct arma_area area = {.a = 1, .b = 1, .is_ellipse = is_ellipse};
     if (read_position(importer, marker, &area) && read_optional(importer, marker, "a", &area.a) &&
         read_optional(importer, marker, "b", &area.b) &&
         read_optional(importer, marker, "angle", &area.angle))
@@ -57,7 +58,7 @@ static void read_trigger(struct importer *importer, const struct value *trigger,
         importer_add(importer, trigger->place, "trigger", value_text(import_member(body, "name")));
     if (value_text(import_member(body, "text")).size)
         candidate->fields[ZONE_NAME] = import_member(body, "text");
-    struct area area = {.a = is_eden ? 0 : 50, .b = is_eden ? 0 : 50};
+    struct arma_area area = {.a = is_eden ? 0 : 50, .b = is_eden ? 0 : 50};
     double is_rectangle = 0, half_height = 0;
     if (!read_optional(importer, body, is_eden ? "sizeA" : "a", &area.a) ||
         !read_optional(importer, body, is_eden ? "sizeB" : "b", &area.b) ||

@@ -29,15 +29,15 @@ static const struct constructor {
     {NULL, "addSphereZone", "sphere", fivem_ox_sphere, ONE_TABLE, 0},
 };
 
-struct reader {
+struct fivem_reader {
     struct importer *importer;
     struct map seen; /* strings that describe what has been met */
     ARRAY(struct place) passed_over;
 };
 
 /* Returns whether it had been met before. With `is_kept`, it has from now on. */
-__attribute__((format(printf, 3, 4))) static bool was_seen(struct reader *reader, bool is_kept,
-                                                           const char *format, ...)
+__attribute__((format(printf, 3, 4))) static bool was_seen(struct fivem_reader *reader,
+                                                           bool is_kept, const char *format, ...)
 {
     struct buffer key = {0};
     va_list arguments;
@@ -53,7 +53,7 @@ __attribute__((format(printf, 3, 4))) static bool was_seen(struct reader *reader
 
 /* A loop or function can pass one place many times. Each different zone is added once, and so is
  * each reason for giving none. */
-static void add_once(struct reader *reader, const struct fivem_zone *zone)
+static void add_once(struct fivem_reader *reader, const struct fivem_zone *zone)
 {
     const struct candidate *c = zone->candidate;
     double outline = 0;
@@ -109,7 +109,7 @@ static const struct constructor *constructor_of(const struct lua_call *call)
 
 static void on_call(void *context, const struct lua_call *call)
 {
-    struct reader *reader = context;
+    struct fivem_reader *reader = context;
     const struct constructor *constructor = constructor_of(call);
     struct place at = call->place;
     if (!constructor || importer_is_full(reader->importer))
@@ -134,7 +134,7 @@ static void on_call(void *context, const struct lua_call *call)
     add_once(reader, &zone);
 }
 
-static void read_tables(struct reader *reader, const struct lua_heap *heap)
+static void read_tables(struct fivem_reader *reader, const struct lua_heap *heap)
 {
     for (size_t i = 0; i < heap->tables.count && !importer_is_full(reader->importer); i++) {
         struct lua_table *table = heap->tables.items[i];
@@ -150,7 +150,7 @@ static void read_tables(struct reader *reader, const struct lua_heap *heap)
 
 static void fivem_read(struct importer *importer, struct text source)
 {
-    struct reader reader = {.importer = importer, .seen.key_of = map_string_key};
+    struct fivem_reader reader = {.importer = importer, .seen.key_of = map_string_key};
     struct lua_heap heap = {.arena = importer->arena};
     struct lua_value result;
     const struct script *scripts =

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* The order of a box's `scale` and `offset`. Forward is +y before turning. */
-enum side { FORWARD, BACK, LEFT, RIGHT, TOP, BOTTOM, SIDE_COUNT };
+enum box_side { FORWARD, BACK, LEFT, RIGHT, TOP, BOTTOM, SIDE_COUNT };
 
 static bool skip(struct fivem_zone *zone, struct lua_value value, const char *what)
 {
@@ -140,7 +140,7 @@ void fivem_box(struct fivem_zone *zone)
         !read_sides(zone, "scale", scale) || !read_sides(zone, "offset", offset))
         return;
     double reach[TOP];
-    for (enum side side = 0; side < TOP; side++)
+    for (enum box_side side = 0; side < TOP; side++)
         reach[side] = (side <= BACK ? length : width) / 2 * scale[side] + offset[side];
 
     /* It turns about the given centre even if the sides are uneven. */

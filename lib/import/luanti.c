@@ -13,15 +13,15 @@
 /* More than an area has. */
 #define AREA_KEYS_MAX 32
 
-struct area {
+struct luanti_area {
     struct corners {
         double low[3], high[3];
     } corners;
     const struct value *body;
-    struct area *parent;
+    struct luanti_area *parent;
     /* Of the areas with these corners: the one that becomes a zone, and a list that begins there.
      */
-    struct area *original, *next_alike;
+    struct luanti_area *original, *next_alike;
 };
 
 /* An area, or with `depth` 0 one of its corners. */
@@ -72,7 +72,8 @@ static bool read_lua(struct importer *importer, struct text source, struct value
     return is_read;
 }
 
-static bool read_corners(struct importer *importer, const struct value *body, struct area *area)
+static bool read_corners(struct importer *importer, const struct value *body,
+                         struct luanti_area *area)
 {
     static const char *const axes[] = {"x", "y", "z"};
     const struct value *one = import_member(body, "pos1"), *other = import_member(body, "pos2");
@@ -92,11 +93,11 @@ static bool read_corners(struct importer *importer, const struct value *body, st
 
 static struct text corners_key(const void *area)
 {
-    return (struct text){(const char *)&((const struct area *)area)->corners,
+    return (struct text){(const char *)&((const struct luanti_area *)area)->corners,
                          sizeof(struct corners)};
 }
 
-static void link_to_parent(struct area *areas, size_t count, struct area *area)
+static void link_to_parent(struct luanti_area *areas, size_t count, struct luanti_area *area)
 {
     uint64_t number = 0;
     if (value_natural(import_member(area->body, "parent"), &number) && number > 0 &&
@@ -106,11 +107,11 @@ static void link_to_parent(struct area *areas, size_t count, struct area *area)
 
 /* The mod gives an area another owner by adding a child with the same corners. It uses the numbers
  * of deleted areas again, so such a child may come before its parent. */
-static void group_by_corners(struct area *areas, size_t count)
+static void group_by_corners(struct luanti_area *areas, size_t count)
 {
     struct map originals = {.key_of = corners_key};
     for (int takes_children = 0; takes_children < 2; takes_children++) {
-        for (struct area *area = areas; area < areas + count; area++) {
+        for (struct luanti_area *area = areas; area < areas + count; area++) {
             bool is_like_parent =
                 area->parent && text_equal(corners_key(area), corners_key(area->parent));
             if (!area->body || is_like_parent != takes_children)
@@ -122,7 +123,7 @@ static void group_by_corners(struct area *areas, size_t count)
     }
     map_free(&originals);
     for (size_t i = count; i-- > 0;) {
-        struct area *original = areas[i].original;
+        struct luanti_area *original = areas[i].original;
         if (original && original != &areas[i]) {
             areas[i].next_alike = original->next_alike;
             original->next_alike = &areas[i];
@@ -131,11 +132,11 @@ static void group_by_corners(struct area *areas, size_t count)
 }
 
 static void allow_owners(struct importer *importer, struct candidate *candidate,
-                         const struct area *area)
+                         const struct luanti_area *area)
 {
     struct import_names allowed = {0};
     for (int i = 0; area && i < PARENTS_MAX; i++) {
-        for (const struct area *each = area->original; each; each = each->next_alike) {
+        for (const struct luanti_area *each = area->original; each; each = each->next_alike) {
             struct text owner = value_text(import_member(each->body, "owner"));
             if (owner.size)
                 *ARRAY_ADD(&allowed) = owner;
@@ -145,13 +146,13 @@ static void allow_owners(struct importer *importer, struct candidate *candidate,
     importer_allow(importer, candidate, &allowed);
 }
 
-static struct candidate *add_candidate(struct importer *importer, const struct area *area)
+static struct candidate *add_candidate(struct importer *importer, const struct luanti_area *area)
 {
     return importer_add(importer, area->body->place, "area",
                         value_text(import_member(area->body, "name")));
 }
 
-static void add_area(struct importer *importer, const struct area *area)
+static void add_area(struct importer *importer, const struct luanti_area *area)
 {
     struct candidate *candidate = add_candidate(importer, area);
     const double *low = area->corners.low, *high = area->corners.high;
@@ -164,13 +165,13 @@ static void add_area(struct importer *importer, const struct area *area)
     allow_owners(importer, candidate, area);
     /* Anyone may build in an open area, whatever other areas hold it. */
     bool is_open = false;
-    for (const struct area *each = area; each; each = each->next_alike)
+    for (const struct luanti_area *each = area; each; each = each->next_alike)
         is_open |= value_is_true(import_member(each->body, "open"));
     if (is_open) {
         importer_make_safe(importer, candidate);
         candidate->rules_warning = "not armed: the area is open to everyone";
     }
-    for (const struct area *each = area->next_alike; each; each = each->next_alike)
+    for (const struct luanti_area *each = area->next_alike; each; each = each->next_alike)
         add_candidate(importer, each)->skipped =
             "it only adds an owner to an area with the same corners, whose `allow` has them";
 }
@@ -181,7 +182,7 @@ static void luanti_read(struct importer *importer, struct text source)
     if (!(import_first_byte(source) == '[' ? importer_json(importer, source, VALUE_LIST, &list)
                                            : read_lua(importer, source, &list)))
         return;
-    struct area *areas = memory_new(list.count + 1, sizeof *areas);
+    struct luanti_area *areas = memory_new(list.count + 1, sizeof *areas);
     for (size_t i = 0; i < list.count; i++)
         if (value_is_given(&list.items[i]))
             read_corners(importer, &list.items[i], &areas[i]);

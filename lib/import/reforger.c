@@ -12,7 +12,7 @@ struct frame {
     bool is_tilted;
 };
 
-struct entity {
+struct layer_entity {
     struct text class_name, name;
     struct place place;
     const struct value *body;
@@ -55,7 +55,7 @@ static struct frame read_frame(struct importer *importer, const struct value *bo
                           parent.is_tilted || fabs(angles[0]) > 1 || fabs(angles[2]) > 1};
 }
 
-static void read_polyline(struct importer *importer, const struct entity *entity,
+static void read_polyline(struct importer *importer, const struct layer_entity *entity,
                           struct candidate *candidate)
 {
     const struct value *list = enfusion_block(enfusion_find(entity->body, "Points"));
@@ -77,7 +77,7 @@ static void read_polyline(struct importer *importer, const struct entity *entity
         candidate->warning = "it is tilted, and is imported as if it were level";
 }
 
-static void read_trigger(struct importer *importer, const struct entity *entity,
+static void read_trigger(struct importer *importer, const struct layer_entity *entity,
                          struct candidate *candidate)
 {
     struct text shape = enfusion_word(enfusion_find(entity->body, "TriggerShapeType"), 1);
@@ -99,8 +99,8 @@ static void read_entities(struct importer *importer, const struct value *lines,
 static void read_entity(struct importer *importer, struct text class_name, const struct value *line,
                         size_t name_index, struct frame parent)
 {
-    struct entity entity = {class_name, enfusion_word(line, name_index), line->place,
-                            enfusion_block(line), .is_parent_tilted = parent.is_tilted};
+    struct layer_entity entity = {class_name, enfusion_word(line, name_index), line->place,
+                                  enfusion_block(line), .is_parent_tilted = parent.is_tilted};
     if (text_is(entity.name, ":"))
         entity.name = (struct text){0};
     entity.frame = read_frame(importer, entity.body, parent);

@@ -5,7 +5,7 @@
 /* Leaves room for a dash and a number. */
 #define STEM_BYTES_MAX (TEXT_NAME_MAX - 10)
 
-struct taken_id {
+struct held_id {
     struct text id;
     const struct candidate *holder;
     size_t number; /* the last one tried after this stem, so that none is tried twice */
@@ -13,14 +13,14 @@ struct taken_id {
 
 static struct text taken_id_key(const void *taken)
 {
-    return ((const struct taken_id *)taken)->id;
+    return ((const struct held_id *)taken)->id;
 }
 
-static struct taken_id *take_id(struct unique_ids *ids, struct map *map, struct text id,
-                                const struct candidate *holder)
+static struct held_id *take_id(struct unique_ids *ids, struct map *map, struct text id,
+                               const struct candidate *holder)
 {
-    struct taken_id *taken = arena_take(ids->arena, 1, sizeof *taken);
-    *taken = (struct taken_id){arena_copy(ids->arena, id), holder, 1};
+    struct held_id *taken = arena_take(ids->arena, 1, sizeof *taken);
+    *taken = (struct held_id){arena_copy(ids->arena, id), holder, 1};
     map_add(map, taken);
     return taken;
 }
@@ -56,7 +56,7 @@ static struct text shorten(struct text text)
 struct text unique_ids_make(struct unique_ids *ids, struct text stem)
 {
     stem = shorten(stem);
-    struct taken_id *taken = map_find(&ids->taken, stem);
+    struct held_id *taken = map_find(&ids->taken, stem);
     if (!taken)
         return take_id(ids, &ids->taken, stem, NULL)->id;
     struct buffer id = {0};
@@ -71,13 +71,13 @@ struct text unique_ids_make(struct unique_ids *ids, struct text stem)
 
 struct text unique_ids_choose(struct unique_ids *ids, const struct candidate *candidate)
 {
-    struct taken_id *noun = map_find(&ids->nouns, text_of(candidate->noun));
+    struct held_id *noun = map_find(&ids->nouns, text_of(candidate->noun));
     if (noun)
         noun->number += !candidate->is_later_part;
     else
         noun = take_id(ids, &ids->nouns, text_of(candidate->noun), NULL);
     if (text_is_name(shorten(candidate->id))) {
-        const struct taken_id *taken = map_find(&ids->taken, candidate->id);
+        const struct held_id *taken = map_find(&ids->taken, candidate->id);
         if (candidate->skipped || (taken && taken->holder == candidate))
             return text_is_name(candidate->id) ? candidate->id : shorten(candidate->id);
         return unique_ids_make(ids, candidate->id);

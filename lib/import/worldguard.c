@@ -15,7 +15,7 @@
 /* A region inherits from no more parents than this, which also ends a cycle of them. */
 #define PARENTS_MAX 32
 
-struct reader {
+struct worldguard_reader {
     struct importer *importer;
     struct map by_name; /* each region's name, which its body follows */
 };
@@ -103,7 +103,8 @@ static void read_poly2d(struct importer *importer, const struct value *region,
         set_outline(importer, ring, candidate);
 }
 
-static const struct value *parent_of(const struct reader *reader, const struct value *region)
+static const struct value *parent_of(const struct worldguard_reader *reader,
+                                     const struct value *region)
 {
     const struct value *name =
         map_find(&reader->by_name, value_text(import_member(region, "parent")));
@@ -111,8 +112,8 @@ static const struct value *parent_of(const struct reader *reader, const struct v
 }
 
 /* A flag that a region lacks is its parent's. */
-static bool has_flag(const struct reader *reader, const struct value *region, const char *flag,
-                     const char *state)
+static bool has_flag(const struct worldguard_reader *reader, const struct value *region,
+                     const char *flag, const char *state)
 {
     for (int i = 0; region && i < PARENTS_MAX; i++, region = parent_of(reader, region)) {
         const struct value *value = import_member(import_member(region, "flags"), flag);
@@ -124,7 +125,7 @@ static bool has_flag(const struct reader *reader, const struct value *region, co
 
 /* The owners and members of a region and of its parents are allowed. Returns whether there are
  * groups among them, which a zone cannot name. */
-static bool read_members(const struct reader *reader, const struct value *region,
+static bool read_members(const struct worldguard_reader *reader, const struct value *region,
                          struct candidate *candidate)
 {
     static const char *const roles[] = {"owners", "members"}, *const lists[] = {"unique-ids",
@@ -158,7 +159,7 @@ static void shield_from_equals(struct importer *importer, struct candidate *cand
                            value_of_real(priority + (priority < INT32_MAX)));
 }
 
-static void read_rules(const struct reader *reader, const struct value *region,
+static void read_rules(const struct worldguard_reader *reader, const struct value *region,
                        struct candidate *candidate)
 {
     bool has_groups = read_members(reader, region, candidate);
@@ -178,7 +179,7 @@ static void read_rules(const struct reader *reader, const struct value *region,
     }
 }
 
-static void read_region(const struct reader *reader, const struct value *name,
+static void read_region(const struct worldguard_reader *reader, const struct value *name,
                         const struct value *region)
 {
     struct importer *importer = reader->importer;
@@ -213,7 +214,7 @@ static void worldguard_read(struct importer *importer, struct text source)
                        "expected `regions:` with a region under each name");
         return;
     }
-    struct reader reader = {importer, {.key_of = name_key}};
+    struct worldguard_reader reader = {importer, {.key_of = name_key}};
     for (size_t i = 0; i < regions->count; i++) {
         struct value *name = &regions->items[2 * i];
         if (value_text(name).size && !map_find(&reader.by_name, value_text(name)))
