@@ -6,6 +6,7 @@
 #include "daemon/journal/data_dir.h"
 #include "daemon/settings/schema.h"
 #include "daemon/settings/token_variables.h"
+#include "daemon/util/environment.h"
 #include "daemon/util/file_ops.h"
 #include "daemon/util/file_stamp.h"
 #include "daemon/util/log.h"
@@ -15,23 +16,17 @@ enum { SECRET_RANDOM_BYTES = 24 };
 
 static const struct place nowhere;
 
-const char *options_variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static void fill(const char **option, const char *name)
 {
     if (!*option)
-        *option = options_variable(name);
+        *option = environment_get(name);
 }
 
 /* Leaves `*index` alone if the variable is not set. */
 static void read_word(const struct field_keys *words, size_t *index, struct problems *problems)
 {
-    struct value value = value_of_text(text_of(options_variable(words->label)));
-    if (options_variable(words->label))
+    struct value value = value_of_text(text_of(environment_get(words->label)));
+    if (environment_get(words->label))
         field_keyword(&value, words, index, problems);
 }
 
@@ -42,7 +37,7 @@ bool options_read_environment(struct server_options *options, struct problems *p
     /* A file that is named on the command line is not to be mixed with one that is not. */
     if (!options->sources.daemon_file && !options->sources.zone_file)
         options->sources =
-            (struct sources){options_variable("PICKET_CONFIG"), options_variable("PICKET_ZONES")};
+            (struct sources){environment_get("PICKET_CONFIG"), environment_get("PICKET_ZONES")};
     fill(&options->listen, "PICKET_LISTEN");
     fill(&options->http, "PICKET_HTTP");
     fill(&options->data, "PICKET_DATA");
@@ -73,8 +68,8 @@ static bool make_token_file(const char *path, struct problems *problems)
 bool options_find_token(struct server_options *options, const struct settings *settings,
                         const char *data_dir, struct arena *arena, struct problems *problems)
 {
-    const char *secret = options_variable("PICKET_TOKEN"),
-               *file = options_variable("PICKET_TOKEN_FILE");
+    const char *secret = environment_get("PICKET_TOKEN"),
+               *file = environment_get("PICKET_TOKEN_FILE");
     problems->file = NULL;
     if (!options->makes_token)
         return true;

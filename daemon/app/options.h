@@ -21,9 +21,6 @@ struct server_options {
     bool is_secret_a_fallback;
 };
 
-/* An environment variable, or NULL if it is unset or empty. */
-const char *options_variable(const char *name);
-
 /* Fills in, from the PICKET_ variables, what has not been given. Returns false with an error. */
 bool options_read_environment(struct server_options *options, struct problems *problems);
 

@@ -1,18 +1,18 @@
 #include "daemon/cli/data_option.h"
 
-#include "daemon/app/options.h"
 #include "daemon/cli/print.h"
 #include "daemon/journal/data_dir.h"
 #include "daemon/settings/settings.h"
+#include "daemon/util/environment.h"
 
 enum exit_status data_option_read(const struct arguments *arguments, char **folder)
 {
     const char *given = argument_text(arguments, "data");
     const char *path = argument_text(arguments, "config");
     if (!given)
-        given = options_variable("PICKET_DATA");
+        given = environment_get("PICKET_DATA");
     if (!path)
-        path = options_variable("PICKET_CONFIG");
+        path = environment_get("PICKET_CONFIG");
     struct settings *settings = NULL;
     if (path && !given) {
         struct problems problems = {0};

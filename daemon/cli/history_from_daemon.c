@@ -22,7 +22,7 @@ struct carried_span {
     bool is_certain; /* false where a `control` event may be the first of its span */
 };
 
-struct reader {
+struct daemon_history {
     const struct arguments *arguments;
     struct client_connection *connection;
     struct history *history;
@@ -37,10 +37,10 @@ struct reader {
 struct scan {
     double since, until;
     /* Takes the place of the options' filters, unless it is NULL. */
-    void (*pack_filters)(const struct reader *reader, const struct scan *scan,
+    void (*pack_filters)(const struct daemon_history *reader, const struct scan *scan,
                          struct pack_open *request);
     bool is_for_visits;
-    void (*take)(struct reader *reader, const struct value *event);
+    void (*take)(struct daemon_history *reader, const struct value *event);
 };
 
 static struct text carried_key(const void *carried)
@@ -57,7 +57,7 @@ static void warn_of_loss(const char *what, double at_ms, const char *why)
 }
 
 /* Learns of the oldest event that is kept, and of when the daemon was down. */
-static bool read_start(struct reader *reader)
+static bool read_start(struct daemon_history *reader)
 {
     struct history *history = reader->history;
     struct pack_open request = client_connection_begin(reader->connection, "events");
@@ -79,7 +79,7 @@ static bool read_start(struct reader *reader)
     return reply != NULL;
 }
 
-static bool scan_events(struct reader *reader, const struct scan *scan)
+static bool scan_events(struct daemon_history *reader, const struct scan *scan)
 {
     struct event_cursor cursor = {.is_set = true};
     for (bool more = true; more && (double)cursor.after < reader->last_seq;) {
@@ -113,7 +113,8 @@ static bool scan_events(struct reader *reader, const struct scan *scan)
     return true;
 }
 
-static struct carried_span *carry(struct reader *reader, struct text key, struct span_source source)
+static struct carried_span *carry(struct daemon_history *reader, struct text key,
+                                  struct span_source source)
 {
     struct carried_span *carried = arena_take(&reader->arena, 1, sizeof *carried);
     *carried = (struct carried_span){
@@ -122,12 +123,12 @@ static struct carried_span *carry(struct reader *reader, struct text key, struct
     return carried;
 }
 
-static void set_aside(struct reader *reader, const struct value *event)
+static void set_aside(struct daemon_history *reader, const struct value *event)
 {
     *ARRAY_ADD(&reader->set_aside) = value_copy(event, &reader->arena);
 }
 
-static void take_event(struct reader *reader, const struct value *event)
+static void take_event(struct daemon_history *reader, const struct value *event)
 {
     struct history *history = reader->history;
     struct span_source source;
@@ -151,7 +152,7 @@ static void take_event(struct reader *reader, const struct value *event)
     }
 }
 
-static void take_ongoing(struct reader *reader, struct span_source source)
+static void take_ongoing(struct daemon_history *reader, struct span_source source)
 {
     struct text key = history_key(reader->history, &source);
     if (history_is_open(reader->history, key)) {
@@ -163,7 +164,8 @@ static void take_ongoing(struct reader *reader, struct span_source source)
     *ARRAY_ADD(&reader->ongoing) = source;
 }
 
-static void take_zone(struct reader *reader, const struct value *world, const struct value *zone)
+static void take_zone(struct daemon_history *reader, const struct value *world,
+                      const struct value *zone)
 {
     struct text control = reply_text(zone, "control");
     const struct value *present = value_find(zone, "present");
@@ -175,7 +177,7 @@ static void take_zone(struct reader *reader, const struct value *world, const st
         take_ongoing(reader, (struct span_source){SPAN_VISIT, world, zone, &present->items[i]});
 }
 
-static void take_state(struct reader *reader, const struct value *state)
+static void take_state(struct daemon_history *reader, const struct value *state)
 {
     const struct value *worlds = value_find(state, "worlds");
     for (size_t w = 0; w < value_length(worlds); w++) {
@@ -185,7 +187,7 @@ static void take_state(struct reader *reader, const struct value *state)
     }
 }
 
-static void take_earlier_event(struct reader *reader, const struct value *event)
+static void take_earlier_event(struct daemon_history *reader, const struct value *event)
 {
     struct span_source source;
     if (!span_source_of_event(event, &source))
@@ -205,7 +207,7 @@ static bool is_of_kind(const struct carried_span *carried, bool is_for_visits)
 
 /* Adds a filter for the names that the spans still sought have under `key`, unless they are too
  * many for one. */
-static void pack_names(const struct reader *reader, const struct scan *scan,
+static void pack_names(const struct daemon_history *reader, const struct scan *scan,
                        struct pack_open *request, const char *filter, const char *key)
 {
     struct map names = {.key_of = map_string_key};
@@ -229,7 +231,7 @@ static void pack_names(const struct reader *reader, const struct scan *scan,
     arena_free(&arena);
 }
 
-static void pack_sought(const struct reader *reader, const struct scan *scan,
+static void pack_sought(const struct daemon_history *reader, const struct scan *scan,
                         struct pack_open *request)
 {
     static const char *const types[] = {"alarm", "breach", "clear", "control"};
@@ -246,7 +248,7 @@ static void pack_sought(const struct reader *reader, const struct scan *scan,
 
 /* Forgets the spans whose start has been found. Returns whether any other is worth seeking. It is
  * called between scans, since the rest of a span may be on a later page than its start. */
-static bool keep_sought(struct reader *reader, bool is_for_visits, bool is_short_look)
+static bool keep_sought(struct daemon_history *reader, bool is_for_visits, bool is_short_look)
 {
     struct map kept = {.key_of = carried_key};
     bool is_any_sought = false;
@@ -262,7 +264,7 @@ static bool keep_sought(struct reader *reader, bool is_for_visits, bool is_short
     return is_any_sought;
 }
 
-static bool look_back(struct reader *reader, bool is_for_visits)
+static bool look_back(struct daemon_history *reader, bool is_for_visits)
 {
     const struct history *history = reader->history;
     struct scan scan = {.since = floor(fmin(history->since, reader->now + 86400e3)),
@@ -291,10 +293,10 @@ static int compare_events(const void *left, const void *right)
 static double present_time(void *reader, const char *world)
 {
     (void)world;
-    return ((struct reader *)reader)->now;
+    return ((struct daemon_history *)reader)->now;
 }
 
-static bool read_spans(struct reader *reader, const struct value *state)
+static bool read_spans(struct daemon_history *reader, const struct value *state)
 {
     struct history *history = reader->history;
     struct scan range = {.since = floor(history->since), .until = INFINITY, .take = take_event};
@@ -323,12 +325,12 @@ bool history_read_daemon(const struct arguments *arguments, struct client_connec
     const struct value *reply = remote_call(connection, &request);
     if (!reply)
         return false;
-    struct reader reader = {.arguments = arguments,
-                            .connection = connection,
-                            .history = history,
-                            .last_seq = reply_number(reply, "seq"),
-                            .now = (double)clock_unix_ms(),
-                            .carried.key_of = carried_key};
+    struct daemon_history reader = {.arguments = arguments,
+                                    .connection = connection,
+                                    .history = history,
+                                    .last_seq = reply_number(reply, "seq"),
+                                    .now = (double)clock_unix_ms(),
+                                    .carried.key_of = carried_key};
     struct value state = value_copy(reply, &reader.arena);
     bool is_done = read_spans(&reader, &state);
     map_free(&reader.carried);

@@ -13,7 +13,7 @@
 #define DATE_MAX 2e11
 
 /* Where a world's clocks stand, in milliseconds. */
-struct world_clock {
+struct replayed_clock {
     const char *world;
     double game_ms, date_ms;
 };
@@ -35,25 +35,26 @@ struct history_reader {
 
 static struct text clock_key(const void *clock)
 {
-    return text_of(((const struct world_clock *)clock)->world);
+    return text_of(((const struct replayed_clock *)clock)->world);
 }
 
-static struct world_clock *clock_of(struct history_reader *reader, struct text world)
+static struct replayed_clock *clock_of(struct history_reader *reader, struct text world)
 {
-    struct world_clock *clock = map_find(&reader->clocks, world);
+    struct replayed_clock *clock = map_find(&reader->clocks, world);
     if (!clock) {
         clock = arena_take(&reader->arena, 1, sizeof *clock);
-        *clock = (struct world_clock){.world = arena_copy(&reader->arena, world).data};
+        *clock = (struct replayed_clock){.world = arena_copy(&reader->arena, world).data};
         map_add(&reader->clocks, clock);
     }
     return clock;
 }
 
 /* `time` is NaN for a batch without one. */
-static struct world_clock *set_clocks(struct history_reader *reader, struct text world, double time)
+static struct replayed_clock *set_clocks(struct history_reader *reader, struct text world,
+                                         double time)
 {
     bool is_first = reader->clocks.count == 0;
-    struct world_clock *clock = clock_of(reader, world);
+    struct replayed_clock *clock = clock_of(reader, world);
     if (!isnan(time))
         clock->game_ms = time * 1000;
     if (is_first)
@@ -76,7 +77,7 @@ static void on_event(void *context, const struct value *event)
     struct text world = reply_text(event, "world");
     if (!value_find(event, "zone"))
         return;
-    const struct world_clock *clock = set_clocks(reader, world, reply_number(event, "time"));
+    const struct replayed_clock *clock = set_clocks(reader, world, reply_number(event, "time"));
     if (!filter_passes(reader->filter, FILTER_WORLDS, world) ||
         !filter_passes(reader->filter, FILTER_ZONES, reply_text(event, "zone")) ||
         !filter_passes(reader->filter, FILTER_OWNERS, reply_text(event, "owner")) ||
@@ -111,7 +112,7 @@ static void add_held_events(struct history_reader *reader)
 static double last_time(void *context, const char *world)
 {
     struct history_reader *reader = context;
-    const struct world_clock *clock = clock_of(reader, text_of(world));
+    const struct replayed_clock *clock = clock_of(reader, text_of(world));
     return reader->history->on_game_clock ? clock->game_ms : clock->date_ms;
 }
 

@@ -58,9 +58,9 @@ static void show_progress(struct playback *playback)
     playback->progress_at = platform_seconds() + PROGRESS_SECONDS;
     playback->progress_shown = true;
     fprintf(stderr, "\r\033[K%zu batches", playback->batches);
-    double share = recording_progress(playback->recording);
-    if (share > 0)
-        fprintf(stderr, ", %.0f%%", 100 * share);
+    double fraction = recording_progress(playback->recording);
+    if (fraction > 0)
+        fprintf(stderr, ", %.0f%%", 100 * fraction);
     fputc('\r', stderr);
 }
 

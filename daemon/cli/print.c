@@ -9,9 +9,11 @@
 #include "lib/base/memory.h"
 #include "lib/codec/json.h"
 
+#include "daemon/util/environment.h"
+
 bool print_wants_colour(FILE *stream)
 {
-    return isatty(fileno(stream)) && text_of(getenv("NO_COLOR")).size == 0 &&
+    return isatty(fileno(stream)) && !environment_get("NO_COLOR") &&
            !text_is(text_of(getenv("TERM")), "dumb");
 }
 

@@ -16,7 +16,7 @@ struct convoy {
 
 struct sim_players {
     struct route_planner planner;
-    struct route *routes; /* one for each player */
+    struct sim_route *routes; /* one for each player */
     size_t player_count;
     ARRAY(struct convoy *) convoys;
     struct map by_anchor;
@@ -102,7 +102,7 @@ static struct pose convoy_pose(const struct convoy *convoy, double time)
                          .heading = fmod(angle * 180 / M_PI + 450, 360)};
 }
 
-static struct pose player_pose(const struct sim_players *sim, const struct route *route,
+static struct pose player_pose(const struct sim_players *sim, const struct sim_route *route,
                                double time)
 {
     struct point p = route_place_at(route, time);
@@ -161,7 +161,7 @@ static void pack_rows(const struct sim_players *sim, double time, struct pack_op
         }
     }
     for (size_t i = 0; i < sim->player_count; i++) {
-        const struct route *route = &sim->routes[i];
+        const struct sim_route *route = &sim->routes[i];
         for (size_t companion = 0; companion <= route->companions; companion++)
             pack_row(rows, up, player_id(id, i, companion), route->faction, route->kind,
                      player_pose(sim, route, time));
@@ -174,7 +174,7 @@ void sim_players_pack(struct sim_players *sim, double time, struct pack_open *re
     pack_bool(pack_key(request, "full"), true);
     struct pack_open respawned = pack_open_list(pack_key(request, "gone"));
     for (size_t i = 0; i < sim->player_count; i++) {
-        struct route *route = &sim->routes[i];
+        struct sim_route *route = &sim->routes[i];
         if (time < route->times[ROUTE_END])
             continue;
         char id[ID_BYTES];

@@ -9,7 +9,7 @@
 enum { SAMPLES = 64, BEARINGS = 8, MARCH_STEPS_MAX = 400 };
 
 /* From 0 up to 1, by the generator of drand48(), which not every system has. */
-static double random_share(struct route_planner *planner)
+static double random_fraction(struct route_planner *planner)
 {
     planner->random = (planner->random * 0x5deece66dULL + 11) & ((1ULL << 48) - 1);
     return (double)planner->random / 0x1p48;
@@ -17,17 +17,17 @@ static double random_share(struct route_planner *planner)
 
 static double random_between(struct route_planner *planner, double low, double high)
 {
-    return low + (high - low) * random_share(planner);
+    return low + (high - low) * random_fraction(planner);
 }
 
 static size_t random_below(struct route_planner *planner, size_t limit)
 {
-    return (size_t)(random_share(planner) * 0x1p31) % limit;
+    return (size_t)(random_fraction(planner) * 0x1p31) % limit;
 }
 
-static struct point between(struct point a, struct point b, double share)
+static struct point between(struct point a, struct point b, double fraction)
 {
-    return (struct point){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
+    return (struct point){a.x + (b.x - a.x) * fraction, a.y + (b.y - a.y) * fraction};
 }
 
 static double length_between(struct point a, struct point b)
@@ -151,7 +151,7 @@ static const char *choose_kind(struct route_planner *planner, const struct zone 
     return names[first];
 }
 
-static void choose_visitor(struct route_planner *planner, size_t round, struct route *route)
+static void choose_visitor(struct route_planner *planner, size_t round, struct sim_route *route)
 {
     const struct zone *zone = route->zone;
     const char *enemy =
@@ -166,7 +166,7 @@ static void choose_visitor(struct route_planner *planner, size_t round, struct r
     route->height = height_within(zone);
 }
 
-void route_plan(struct route_planner *planner, double time, struct route *route)
+void route_plan(struct route_planner *planner, double time, struct sim_route *route)
 {
     size_t round = planner->routes / planner->targets.count;
     const struct zone *zone = planner->targets.items[planner->routes++ % planner->targets.count];
@@ -199,7 +199,7 @@ void route_plan(struct route_planner *planner, double time, struct route *route)
     times[ROUTE_END] = times[ROUTE_SAFETY] + fmin(zone->hold, 60) + random_between(planner, 5, 25);
 }
 
-struct point route_place_at(const struct route *route, double time)
+struct point route_place_at(const struct sim_route *route, double time)
 {
     const double *times = route->times;
     for (int stop = ROUTE_ARRIVAL; stop < ROUTE_STOPS; stop++)

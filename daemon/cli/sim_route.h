@@ -19,7 +19,7 @@ enum route_stop {
 enum { ROUTE_COMPANIONS_MAX = 99 };
 
 /* For a zone that follows an anchor, places and height are about that anchor. */
-struct route {
+struct sim_route {
     const struct zone *zone;
     const char *faction, *kind;
     size_t companions;
@@ -44,8 +44,8 @@ void route_planner_init(struct route_planner *planner, const struct zone_file *f
 void route_planner_free(struct route_planner *planner);
 
 /* Plans a visit to the next zone, from `time` on. Requires a target. */
-void route_plan(struct route_planner *planner, double time, struct route *route);
+void route_plan(struct route_planner *planner, double time, struct sim_route *route);
 
-struct point route_place_at(const struct route *route, double time);
+struct point route_place_at(const struct sim_route *route, double time);
 
 #endif

@@ -31,10 +31,7 @@ static bool is_known_key(struct text key)
 {
     static const char *const known[] = {"format", "node",     "journal", "epoch",  "open",
                                         "pulse",  "pulse_at", "edition", "editor", "edits"};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (text_is(key, known[i]))
-            return true;
-    return false;
+    return text_is_one_of(key, known, COUNT_OF(known));
 }
 
 static void pack_unknown_pairs(struct pack_open *map, struct text source)

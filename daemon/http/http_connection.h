@@ -63,7 +63,7 @@ struct http_connection {
 
     /* Begins afresh with each request. */
     enum phase phase;
-    const struct route *route;
+    const struct http_route *route;
     const char *path;
     bool has_token; /* in a header or the query, so that the body's is not looked at */
     bool is_head, is_last;
@@ -128,7 +128,7 @@ void http_connection_close(struct http_connection *connection);
 /* Brings its part of the daemon's buffers up to date. */
 void http_connection_count_buffers(struct http_connection *connection);
 
-/* Whether the daemon's buffers, its own share aside, have room for more of its bytes. */
+/* Whether the daemon's buffers, its own part aside, have room for more of its bytes. */
 bool http_connection_has_room(const struct http_connection *connection);
 
 #endif

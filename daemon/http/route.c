@@ -12,13 +12,13 @@
 
 enum { BODY_BYTES_MAX = 2 << 20 };
 
-struct route {
+struct http_route {
     const char *path; /* one that ends with a slash is a prefix */
     bool is_post;
     void (*serve)(struct http_connection *connection);
 };
 
-static const struct route routes[] = {
+static const struct http_route routes[] = {
     {"/v1/stream", false, sse_serve},
     {API_PREFIX, true, api_serve},
     {"/metrics", false, monitoring_serve_metrics},
@@ -26,9 +26,9 @@ static const struct route routes[] = {
     {"/background", false, files_serve_background},
 };
 
-static const struct route page_route = {.serve = files_serve_page};
+static const struct http_route page_route = {.serve = files_serve_page};
 
-static const struct route *find_route(const char *path)
+static const struct http_route *find_route(const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         size_t size = strlen(routes[i].path);
@@ -58,7 +58,7 @@ static bool check_origin(struct http_connection *connection)
 
 static bool check_route(struct http_connection *connection, const char *method)
 {
-    const struct route *route = connection->route;
+    const struct http_route *route = connection->route;
     struct refusal refusal;
     if (!route) {
         refuse(&refusal, CODE_UNKNOWN_OP, "there is nothing at this path; ops are POST /v1/<op>");

@@ -5,15 +5,11 @@
 #include <stdlib.h>
 #include <uv.h>
 
-static const char *from_environment(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
+#include "daemon/util/environment.h"
 
 char *data_dir_choose(const char *given)
 {
-    const char *service = from_environment("STATE_DIRECTORY");
+    const char *service = environment_get("STATE_DIRECTORY");
     if (given)
         return memory_copy_string(given);
     if (service)

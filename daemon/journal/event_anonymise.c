@@ -3,7 +3,7 @@
 #include "lib/codec/pack.h"
 #include "lib/codec/unpack.h"
 
-bool event_anonymise_may_apply(const struct renaming *renaming, struct text bytes)
+bool event_anonymise_may_apply(const struct event_renaming *renaming, struct text bytes)
 {
     struct buffer packed = {0};
     pack_text(&packed, renaming->entity);
@@ -21,8 +21,8 @@ static bool replace_if(struct value *value, struct text old, struct text alias)
 }
 
 /* The `edits` of a deleted zone name entities in its lists of ids and in `follow`. */
-static bool rename_in_edits(const struct renaming *renaming, struct value *value, bool has_ids,
-                            struct arena *arena)
+static bool rename_in_edits(const struct event_renaming *renaming, struct value *value,
+                            bool has_ids, struct arena *arena)
 {
     static const char *const id_keys[] = {"allow",    "allow_add",   "allow_remove", "deny",
                                           "deny_add", "deny_remove", "follow",       "entity"};
@@ -43,7 +43,8 @@ static bool rename_in_edits(const struct renaming *renaming, struct value *value
 }
 
 /* Games that have no sides give each player a faction of their own, named by id or label. */
-static bool rename_event(const struct renaming *renaming, struct value *event, struct arena *arena)
+static bool rename_event(const struct event_renaming *renaming, struct value *event,
+                         struct arena *arena)
 {
     bool is_own = text_equal(value_text(value_find(event, "entity")), renaming->entity);
     struct text label = is_own ? value_text(value_find(event, "label")) : (struct text){0};
@@ -64,7 +65,7 @@ static bool rename_event(const struct renaming *renaming, struct value *event, s
     return is_changed;
 }
 
-bool event_anonymise_in_block(const struct renaming *renaming, struct event_block *block)
+bool event_anonymise_in_block(const struct event_renaming *renaming, struct event_block *block)
 {
     struct text rest = buffer_text(&block->bytes);
     if (!event_anonymise_may_apply(renaming, rest))

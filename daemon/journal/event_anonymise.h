@@ -4,15 +4,15 @@
 
 #include "daemon/journal/event_block.h"
 
-struct renaming {
+struct event_renaming {
     struct text world, entity, alias;
     uint64_t last_seq; /* later events are left alone */
 };
 
 /* Whether the id is anywhere in the bytes, as text of its own. */
-bool event_anonymise_may_apply(const struct renaming *renaming, struct text bytes);
+bool event_anonymise_may_apply(const struct event_renaming *renaming, struct text bytes);
 
 /* Returns whether it changed the block. */
-bool event_anonymise_in_block(const struct renaming *renaming, struct event_block *block);
+bool event_anonymise_in_block(const struct event_renaming *renaming, struct event_block *block);
 
 #endif

@@ -63,9 +63,8 @@ void filter_add(struct filter *filter, enum filter_field field, struct text name
 static bool check_word(struct text name, const char *what, const char *const *words, size_t count,
                        struct refusal *refusal)
 {
-    for (size_t i = 0; i < count; i++)
-        if (text_is(name, words[i]))
-            return true;
+    if (text_is_one_of(name, words, count))
+        return true;
     struct buffer list = {0};
     for (size_t i = 0; i < count; i++)
         buffer_format(&list, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", words[i]);

@@ -126,7 +126,7 @@ void filter_index_remove(struct filter_index *index, struct filter_entry *entry)
         map_free(&index->buckets);
 }
 
-struct search {
+struct filter_search {
     struct filter_index *index;
     const struct event_head *event;
     unsigned type_bit;
@@ -134,7 +134,7 @@ struct search {
     void *context;
 };
 
-static void search_bucket(const struct search *search, const struct bucket *bucket)
+static void search_bucket(const struct filter_search *search, const struct bucket *bucket)
 {
     if (!bucket || !(bucket->types & search->type_bit))
         return;
@@ -148,14 +148,14 @@ static void search_bucket(const struct search *search, const struct bucket *buck
     }
 }
 
-static void search_key(const struct search *search, struct text world, enum zone_key kind,
+static void search_key(const struct filter_search *search, struct text world, enum zone_key kind,
                        struct text name)
 {
     struct bucket_key key;
     search_bucket(search, map_find(&search->index->buckets, make_key(&key, world, kind, name)));
 }
 
-static void search_world(const struct search *search, struct text world)
+static void search_world(const struct filter_search *search, struct text world)
 {
     const struct event_head *event = search->event;
     search_key(search, world, ANY_ZONE, (struct text){0});
@@ -167,7 +167,7 @@ static void search_world(const struct search *search, struct text world)
 void filter_index_find(struct filter_index *index, const struct event_head *event,
                        void (*found)(void *context, struct filter_entry *entry), void *context)
 {
-    struct search search = {index, event, ~0U, found, context};
+    struct filter_search search = {index, event, ~0U, found, context};
     for (enum event_type type = 0; type < EVENT_TYPE_COUNT && search.type_bit == ~0U; type++)
         if (text_is(event->type, event_type_name(type)))
             search.type_bit = 1U << type;

@@ -16,7 +16,7 @@ struct forget {
     struct link link; /* they go one at a time, or two could rewrite the same block */
     struct journal *journal;
     struct forget_request *request;
-    struct renaming renaming;
+    struct event_renaming renaming;
     enum stage stage;
     uv_timer_t timer;
     struct commit_waiter waiter;

@@ -86,7 +86,7 @@ static bool write_uptime(struct journal_db *db, const struct commit *commit,
                            &(uint64_t){OUTAGES_MAX}, 1, no_bytes, problems));
 }
 
-/* Gives events their share of what the file has grown by since it was last measured. */
+/* Gives events their part of what the file has grown by since it was last measured. */
 static void count_unmeasured(struct extent *extent, struct file_space space)
 {
     struct row_bytes rows = extent->unmeasured;

@@ -11,7 +11,7 @@ enum { ALLOWANCE = 20, ENTRIES_MAX = 10000, IPV6_NETWORK_BYTES = 8 };
 
 static const double seconds_a_guess = 0.25;
 
-struct entry {
+struct remembered_attempt {
     struct auth_attempt key;
     struct link link;
     double refilled_at; /* when the address will have its whole allowance again */
@@ -42,31 +42,31 @@ static void lru_init(struct lru *lru)
 static void lru_free(struct lru *lru)
 {
     LIST_EACH(link, &lru->by_use)
-        free(CONTAINER_OF(link, struct entry, link));
+        free(CONTAINER_OF(link, struct remembered_attempt, link));
     map_free(&lru->by_key);
 }
 
-static struct entry *lru_find(struct lru *lru, const struct auth_attempt *key)
+static struct remembered_attempt *lru_find(struct lru *lru, const struct auth_attempt *key)
 {
-    struct entry *entry = map_find(&lru->by_key, key_of(key));
+    struct remembered_attempt *entry = map_find(&lru->by_key, key_of(key));
     if (entry)
         list_move(&lru->by_use, &entry->link);
     return entry;
 }
 
-static struct entry *lru_add(struct lru *lru, const struct auth_attempt *key)
+static struct remembered_attempt *lru_add(struct lru *lru, const struct auth_attempt *key)
 {
-    struct entry *entry = lru_find(lru, key);
+    struct remembered_attempt *entry = lru_find(lru, key);
     if (entry)
         return entry;
     if (lru->by_key.count == ENTRIES_MAX) {
-        entry = CONTAINER_OF(lru->by_use.next, struct entry, link);
+        entry = CONTAINER_OF(lru->by_use.next, struct remembered_attempt, link);
         list_remove(&entry->link);
         map_remove(&lru->by_key, entry);
     } else {
         entry = memory_new(1, sizeof *entry);
     }
-    *entry = (struct entry){.key = *key};
+    *entry = (struct remembered_attempt){.key = *key};
     list_insert(&lru->by_use, &entry->link);
     map_add(&lru->by_key, entry);
     return entry;
@@ -110,7 +110,7 @@ bool auth_throttle_allows(struct auth_throttle *throttle, const struct auth_atte
                           double now)
 {
     struct auth_attempt address = address_of(*attempt);
-    const struct entry *entry =
+    const struct remembered_attempt *entry =
         is_guess(throttle, attempt) ? lru_find(&throttle->addresses, &address) : NULL;
     return !entry || entry->refilled_at - now <= (ALLOWANCE - 1) * seconds_a_guess;
 }
@@ -123,7 +123,7 @@ void auth_throttle_note(struct auth_throttle *throttle, const struct auth_attemp
     } else if (is_guess(throttle, attempt)) {
         struct auth_attempt address = address_of(*attempt);
         lru_add(&throttle->wrong, attempt);
-        struct entry *entry = lru_add(&throttle->addresses, &address);
+        struct remembered_attempt *entry = lru_add(&throttle->addresses, &address);
         entry->refilled_at = fmax(entry->refilled_at, now) + seconds_a_guess;
     }
 }

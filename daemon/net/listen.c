@@ -38,14 +38,14 @@ static bool is_loopback(const struct sockaddr *address)
 }
 
 /* Where a socket is bound. */
-struct endpoint {
+struct bound_address {
     struct sockaddr_storage address;
     char text[NI_MAXHOST + NI_MAXSERV + 4];
 };
 
-static struct endpoint endpoint_of(uv_os_sock_t descriptor)
+static struct bound_address endpoint_of(uv_os_sock_t descriptor)
 {
-    struct endpoint endpoint = {0};
+    struct bound_address endpoint = {0};
     struct sockaddr *address = (struct sockaddr *)&endpoint.address;
     socklen_t size = sizeof endpoint.address;
     char host[NI_MAXHOST] = "";
@@ -113,7 +113,7 @@ uv_os_sock_t listen_open(struct net *net, enum port port, const char *address,
         is_inherited ? (uv_os_sock_t)inherited : open_own(net, address, problems);
     if (descriptor == SOCKET_NONE)
         return SOCKET_NONE;
-    struct endpoint endpoint = endpoint_of(descriptor);
+    struct bound_address endpoint = endpoint_of(descriptor);
     if (is_inherited &&
         !may_listen(net, (struct sockaddr *)&endpoint.address, endpoint.text, problems))
         return SOCKET_NONE;

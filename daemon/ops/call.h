@@ -73,7 +73,7 @@ struct call {
     struct commit_waiter waiter;
     struct reload_request reload;
     struct read_job read_job;
-    struct search *search; /* for `read_job` */
+    struct word_search *search; /* for `read_job` */
 };
 
 /* A call serves one request after another. `client` is the transport's; `hello` changes it. */

@@ -136,7 +136,7 @@ static bool matches_search(const void *search, struct text packed)
 
 static bool read_search(struct call *call)
 {
-    struct search search;
+    struct word_search search;
     if (!search_read(&search, call->request, call->arena, &call->refusal))
         return false;
     if (search.count) {

@@ -42,7 +42,7 @@ struct tally {
 
 struct find_read {
     struct sliced_read base;
-    struct search search;
+    struct word_search search;
     uint64_t limit;
     struct buffer packed[RANK_COUNT];
     size_t ends[RANK_COUNT][LIMIT_MAX + 1]; /* how many bytes so many matches take */
@@ -57,7 +57,7 @@ static struct find_read *find_read_of(struct sliced_read *base)
 
 static void look_at(struct find_read *read, const char *world, const struct entity_view *entity)
 {
-    const struct search *search = &read->search;
+    const struct word_search *search = &read->search;
     struct text names[] = {entity->id, entity->label};
     if (!search_matches(search, names, COUNT_OF(names)) ||
         !entities_filter_passes(read->base.filter, entity))
@@ -110,7 +110,7 @@ static bool begin_read(struct call *call)
 {
     static const struct sliced_read_type type = {read_world, drop_world, drop_all,
                                                  .is_of_one_moment = false};
-    struct search search;
+    struct word_search search;
     uint64_t limit = DEFAULT_LIMIT;
     if (!search_read(&search, call->request, call->arena, &call->refusal) ||
         !request_natural(call->request, "limit", &limit, &call->refusal))

@@ -6,17 +6,18 @@
 enum { UNKNOWN_FACTIONS_MAX = 1000, LONG_REPLY_BYTES = 2 << 20 };
 
 /* The engine's `now`, and the same moment in Unix time. */
-struct moment {
+struct clock_reading {
     double now;
     uint64_t unix_ms;
 };
 
-static uint64_t unix_ms_of(double then, struct moment moment)
+static uint64_t unix_ms_of(double then, struct clock_reading moment)
 {
     return moment.unix_ms - (uint64_t)(fmax(moment.now - then, 0) * 1e3);
 }
 
-static void pack_rejected(struct buffer *out, const struct refusals *refusals, struct moment moment)
+static void pack_rejected(struct buffer *out, const struct refusals *refusals,
+                          struct clock_reading moment)
 {
     struct pack_open map = pack_open_map(out);
     pack_natural(pack_key(&map, "count"), refusals->rows);
@@ -35,7 +36,7 @@ static void pack_rejected(struct buffer *out, const struct refusals *refusals, s
 }
 
 static void pack_refusals(struct pack_open *map, const struct refusals *refusals,
-                          struct moment moment)
+                          struct clock_reading moment)
 {
     last_refusal_pack(map, "refused",
                       &(struct last_refusal){.count = refusals->batches,
@@ -92,7 +93,8 @@ static void pack_summary(struct state_read *read, const struct world_view *world
     if (read->has_owner_bounds)
         return;
     pack_diagnosis(map, world, zone_states_are_abridged(&read->query, 0));
-    pack_refusals(map, world->refusals, (struct moment){read->clock->now, read->clock->step_ms});
+    pack_refusals(map, world->refusals,
+                  (struct clock_reading){read->clock->now, read->clock->step_ms});
 }
 
 /* The parts are joined in one turn. That is quick but for the first touch of each page of a long

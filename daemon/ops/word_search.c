@@ -15,7 +15,7 @@ static uint32_t take_letter(struct text *text)
                                             : letter;
 }
 
-bool search_read(struct search *search, const struct value *request, struct arena *arena,
+bool search_read(struct word_search *search, const struct value *request, struct arena *arena,
                  struct refusal *refusal)
 {
     const struct value *given = value_find(request, "search");
@@ -58,7 +58,7 @@ static bool has_word(const struct text *texts, size_t count, const uint32_t *wor
     return false;
 }
 
-bool search_matches(const struct search *search, const struct text *texts, size_t count)
+bool search_matches(const struct word_search *search, const struct text *texts, size_t count)
 {
     for (size_t start = 0, end = 0; start < search->count; start = ++end) {
         while (end < search->count && search->letters[end] != ' ')
@@ -69,7 +69,7 @@ bool search_matches(const struct search *search, const struct text *texts, size_
     return true;
 }
 
-bool search_equals(const struct search *search, struct text text)
+bool search_equals(const struct word_search *search, struct text text)
 {
     return take_letters(&text, search->letters, search->count) && text.size == 0;
 }

@@ -168,10 +168,7 @@ static bool is_part_of_edit(struct text key)
 {
     static const char *const keys[] = {"zone",      "zones",  "owner",     "faction", "relation",
                                        "relations", "mutual", "transient", "run",     "edits"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (text_is(key, keys[i]))
-            return true;
-    return false;
+    return text_is_one_of(key, keys, COUNT_OF(keys));
 }
 
 void recorder_add_edit(struct recorder *recorder, const char *op, const struct value *request,

@@ -10,8 +10,8 @@
  * with many entities gets longer ones, so that its snapshots stay a small part of them. */
 enum { SEGMENT_ROWS = 250000, ROWS_FOR_EACH_ENTITY = 20, SEGMENT_MS_MAX = 3600 * 1000 };
 
-/* Segments are deleted whole, so each is at most this share of the days and of the megabytes. */
-#define SEGMENT_SHARE 0.125
+/* Segments are deleted whole, so each is at most this fraction of the days and of the megabytes. */
+#define SEGMENT_FRACTION 0.125
 
 struct world_recording *world_recording_new(struct write_queue *queue, const char *world)
 {
@@ -135,7 +135,7 @@ void world_recording_write_state(struct world_recording *recording, const struct
 
 bool world_recording_is_old(const struct world_recording *recording, uint64_t at)
 {
-    double span_ms = fmin(SEGMENT_MS_MAX, SEGMENT_SHARE * recording->queue->days * 86400e3);
+    double span_ms = fmin(SEGMENT_MS_MAX, SEGMENT_FRACTION * recording->queue->days * 86400e3);
     return fabs((double)at - (double)recording->target.start) >= span_ms;
 }
 
@@ -143,7 +143,7 @@ bool world_recording_is_full(const struct world_recording *recording)
 {
     return (recording->work >= SEGMENT_ROWS &&
             recording->work >= ROWS_FOR_EACH_ENTITY * recording->state_work) ||
-           (double)recording->bytes >= SEGMENT_SHARE * recording->queue->megabytes * 1024 * 1024;
+           (double)recording->bytes >= SEGMENT_FRACTION * recording->queue->megabytes * 1024 * 1024;
 }
 
 void world_recording_close(struct world_recording *recording, const char *why)

@@ -1,8 +1,7 @@
 #include "daemon/settings/token_variables.h"
 
-#include <stdlib.h>
-
 #include "daemon/settings/schema.h"
+#include "daemon/util/environment.h"
 
 static bool read_secret(setting_fn *read, struct setting setting, const char *given,
                         struct arena *arena, const char **secret, struct problems *problems)
@@ -24,10 +23,11 @@ bool token_file_read(const char *name, const char *path, size_t characters_min, 
 bool token_variables_read(size_t characters_min, struct arena *arena, const char **secret,
                           struct problems *problems)
 {
-    const char *token = getenv("PICKET_TOKEN"), *file = getenv("PICKET_TOKEN_FILE");
+    const char *token = environment_get("PICKET_TOKEN"),
+               *file = environment_get("PICKET_TOKEN_FILE");
     struct setting setting = {.key = "PICKET_TOKEN", .min = (double)characters_min};
-    if (token && *token)
+    if (token)
         return read_secret(setting_secret, setting, token, arena, secret, problems);
-    return !file || !*file ||
+    return !file ||
            token_file_read("PICKET_TOKEN_FILE", file, characters_min, arena, secret, problems);
 }

@@ -12,7 +12,7 @@ static const char *const event_types[] = {"alarm",   "breach", "escalate", "clea
 static const char *const relations[] = {"enemy", "neutral", "friendly"};
 
 /* A webhook while it is being read. */
-struct entry {
+struct webhook_draft {
     struct webhook_settings webhook;
     struct value worlds, zones, owners, entities, types, relations;
     bool has_format;
@@ -115,12 +115,12 @@ static void read_format(struct table_reader *reader, const struct setting *setti
     static const char *const words[] = {[WEBHOOK_JSON] = "json", [WEBHOOK_DISCORD] = "discord"};
     size_t index = WEBHOOK_JSON;
     field_keyword(value, FIELD_KEYS(setting->key, words), &index, reader->problems);
-    struct entry *entry = CONTAINER_OF(target, struct entry, webhook.format);
+    struct webhook_draft *entry = CONTAINER_OF(target, struct webhook_draft, webhook.format);
     entry->webhook.format = (enum webhook_format)index;
     entry->has_format = true;
 }
 
-#define AT(member) offsetof(struct entry, member)
+#define AT(member) offsetof(struct webhook_draft, member)
 
 /* The first rows are for the daemon file alone. */
 enum { FILE_ROW_COUNT = 3 };
@@ -140,7 +140,7 @@ static const struct setting webhook_rows[] = {
     {"relations", read_relations, AT(relations), .required = false},
 };
 
-static struct value gather_filters(struct entry *entry, struct arena *arena)
+static struct value gather_filters(struct webhook_draft *entry, struct arena *arena)
 {
     if (entry->types.count == 0)
         entry->types = list_of(event_types, DEFAULT_TYPE_COUNT, arena);
@@ -162,7 +162,7 @@ static bool is_discord_url(const char *url)
 static struct webhook_settings read_webhook(struct table_reader *reader, const struct table *table,
                                             const struct value *map)
 {
-    struct entry entry = {0};
+    struct webhook_draft entry = {0};
     bool is_read = table_read(reader, table, map, &entry);
     struct webhook_settings webhook = entry.webhook;
     webhook.filters = gather_filters(&entry, reader->arena);

@@ -9,7 +9,7 @@
 /* Best first. The last lets a webhook that had no name change its URL. */
 enum match_kind { SAME_NAME, SAME_URL_AND_SELECTION, SAME_URL, SAME_SELECTION, MATCH_NONE };
 
-struct identity {
+struct webhook_identity {
     char name[17], url[17], selection[17]; /* the name is "-" where none was given */
     uint64_t seq;
     enum match_kind match;
@@ -19,13 +19,13 @@ struct identity {
 };
 
 struct identities {
-    ARRAY(struct identity) all;
+    ARRAY(struct webhook_identity) all;
 };
 
-static struct identity identify(const struct webhook_settings *webhook, size_t index,
-                                const char *salt)
+static struct webhook_identity identify(const struct webhook_settings *webhook, size_t index,
+                                        const char *salt)
 {
-    struct identity identity = {.name = "-", .match = MATCH_NONE, .title = webhook->name};
+    struct webhook_identity identity = {.name = "-", .match = MATCH_NONE, .title = webhook->name};
     struct buffer text = {0};
     buffer_format(&text, "webhook-%zu", index + 1);
     if (!text_is(buffer_text(&text), webhook->name))
@@ -45,7 +45,7 @@ static void take_stored(struct journal *journal, struct identities *identities)
     ARRAY(char *) names = {0};
     size_t iter = 0;
     for (const struct named_cursor *cursor; (cursor = journal_next_cursor(journal, &iter));) {
-        struct identity old = {.seq = cursor->seq, .match = MATCH_NONE, .is_stored = true};
+        struct webhook_identity old = {.seq = cursor->seq, .match = MATCH_NONE, .is_stored = true};
         if (sscanf(cursor->name, "webhook %16s %16s %16s", old.name, old.url, old.selection) == 3 &&
             cursor->name[strlen("webhook")] == ' ') {
             *ARRAY_ADD(&identities->all) = old;
@@ -60,7 +60,7 @@ static void take_stored(struct journal *journal, struct identities *identities)
 }
 
 /* Fills in `compared`. Returns false if it can have no match of this kind. */
-static bool prepare(struct identity *identity, enum match_kind kind)
+static bool prepare(struct webhook_identity *identity, enum match_kind kind)
 {
     bool is_named = identity->name[0] != '-';
     bool by_url = kind == SAME_URL_AND_SELECTION || kind == SAME_URL;
@@ -76,12 +76,12 @@ static bool prepare(struct identity *identity, enum match_kind kind)
 
 static int compare(const void *a, const void *b)
 {
-    return strcmp((*(struct identity *const *)a)->compared,
-                  (*(struct identity *const *)b)->compared);
+    return strcmp((*(struct webhook_identity *const *)a)->compared,
+                  (*(struct webhook_identity *const *)b)->compared);
 }
 
 /* Of several predecessors the earliest wins: a repeated alarm is better than a lost one. */
-static void match_group(struct identity **group, size_t count, enum match_kind kind)
+static void match_group(struct webhook_identity **group, size_t count, enum match_kind kind)
 {
     uint64_t earliest = UINT64_MAX;
     size_t stored = 0;
@@ -98,7 +98,7 @@ static void match_group(struct identity **group, size_t count, enum match_kind k
 
 static void match_all(struct identities *identities, enum match_kind kind)
 {
-    struct identity **sorted = memory_new(identities->all.count, sizeof *sorted);
+    struct webhook_identity **sorted = memory_new(identities->all.count, sizeof *sorted);
     size_t count = 0;
     for (size_t i = 0; i < identities->all.count; i++)
         if (prepare(&identities->all.items[i], kind))
@@ -112,7 +112,7 @@ static void match_all(struct identities *identities, enum match_kind kind)
     free(sorted);
 }
 
-static void log_waiting_events(const struct identity *identity, uint64_t stored_seq)
+static void log_waiting_events(const struct webhook_identity *identity, uint64_t stored_seq)
 {
     if (identity->seq >= stored_seq)
         return;
@@ -139,7 +139,7 @@ struct cursor_key *cursors_assign(struct journal *journal, const char *salt,
 
     struct cursor_key *keys = memory_new(count, sizeof *keys);
     for (size_t i = 0; i < count; i++) {
-        const struct identity *new = &identities.all.items[i];
+        const struct webhook_identity *new = &identities.all.items[i];
         /* Webhooks that are alike in every way are numbered. */
         unsigned twin = 0;
         do

@@ -25,7 +25,7 @@ struct delivery {
     struct selection selection;
     char *cursor_name, *title;
 
-    struct route route;
+    struct webhook_route route;
     struct feed *feed; /* NULL unless it is behind the router */
     double read_not_before;
     uint64_t
@@ -91,7 +91,7 @@ static void end_request(struct delivery *delivery)
     delivery->request = NULL;
 }
 
-static bool on_tick(struct route *route);
+static bool on_tick(struct webhook_route *route);
 
 static void on_response(void *context, const struct http_response *response)
 {
@@ -192,7 +192,7 @@ static void start_feed(struct delivery *delivery, uint64_t after)
                               after, on_page, delivery);
 }
 
-static void on_event(struct route *route, const struct event_head *event)
+static void on_event(struct webhook_route *route, const struct event_head *event)
 {
     struct delivery *delivery = CONTAINER_OF(route, struct delivery, route);
     if (delivery->feed)
@@ -205,14 +205,14 @@ static void on_event(struct route *route, const struct event_head *event)
         start_feed(delivery, seq);
 }
 
-static void on_gap(struct route *route, uint64_t last_seq)
+static void on_gap(struct webhook_route *route, uint64_t last_seq)
 {
     struct delivery *delivery = CONTAINER_OF(route, struct delivery, route);
     if (!delivery->feed && delivery->read_seq < last_seq)
         queue_gap(delivery, read_position(delivery));
 }
 
-static bool on_tick(struct route *route)
+static bool on_tick(struct webhook_route *route)
 {
     struct delivery *delivery = CONTAINER_OF(route, struct delivery, route);
     if (delivery->feed && has_room(delivery) && clock_seconds() >= delivery->read_not_before)

@@ -35,7 +35,7 @@ struct offer {
 static void make_offer(void *context, struct filter_entry *entry)
 {
     struct offer *offer = context;
-    struct route *route = CONTAINER_OF(entry, struct route, entry);
+    struct webhook_route *route = CONTAINER_OF(entry, struct webhook_route, entry);
     route->on_event(route, &offer->event);
     list_move(&offer->router->offered, &route->in_offered);
 }
@@ -47,7 +47,7 @@ static void tick_routes(struct router *router)
     if (!list_is_empty(&router->active))
         list_move_all(&due, router->active.next, router->active.previous);
     while (!list_is_empty(&due)) {
-        struct route *route = CONTAINER_OF(due.next, struct route, in_active);
+        struct webhook_route *route = CONTAINER_OF(due.next, struct webhook_route, in_active);
         list_move(&router->active, &route->in_active);
         if (!route->on_tick(route))
             list_remove(&route->in_active);
@@ -66,7 +66,7 @@ static bool on_page(void *context, const struct event_page *page)
     struct router *router = context;
     if (page->has_gap) {
         LIST_EACH(link, &router->all) {
-            struct route *route = CONTAINER_OF(link, struct route, in_all);
+            struct webhook_route *route = CONTAINER_OF(link, struct webhook_route, in_all);
             route->on_gap(route, page->gap_end);
         }
     }
@@ -77,7 +77,7 @@ static bool on_page(void *context, const struct event_page *page)
     }
     advance(router, page->next);
     LIST_EACH(link, &router->offered) {
-        struct route *route = CONTAINER_OF(link, struct route, in_offered);
+        struct webhook_route *route = CONTAINER_OF(link, struct webhook_route, in_offered);
         list_remove(link);
         route->on_tick(route);
     }
@@ -86,7 +86,7 @@ static bool on_page(void *context, const struct event_page *page)
     return true;
 }
 
-void router_add(struct router *router, struct route *route, const struct filter *filter)
+void router_add(struct router *router, struct webhook_route *route, const struct filter *filter)
 {
     if (!router->feed)
         router->feed = feed_new(router->journal, filter_new(), router->seq, on_page, router);
@@ -97,14 +97,14 @@ void router_add(struct router *router, struct route *route, const struct filter 
     filter_index_add(&router->index, &route->entry, filter);
 }
 
-void router_remove(struct router *router, struct route *route)
+void router_remove(struct router *router, struct webhook_route *route)
 {
     filter_index_remove(&router->index, &route->entry);
     list_remove(&route->in_all);
     list_remove(&route->in_active);
 }
 
-void router_activate(struct router *router, struct route *route)
+void router_activate(struct router *router, struct webhook_route *route)
 {
     list_move(&router->active, &route->in_active);
 }

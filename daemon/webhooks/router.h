@@ -7,13 +7,13 @@
 #include "daemon/journal/feed.h"
 
 /* Lives inside its owner, which fills in the first group. */
-struct route {
-    void (*on_event)(struct route *route, const struct event_head *event);
+struct webhook_route {
+    void (*on_event)(struct webhook_route *route, const struct event_head *event);
     /* Events up to `last_seq` were lost before the router could read them. */
-    void (*on_gap)(struct route *route, uint64_t last_seq);
+    void (*on_gap)(struct webhook_route *route, uint64_t last_seq);
     /* Also comes after each page of events that it was offered any of. Returns whether it wants
      * more ticks. */
-    bool (*on_tick)(struct route *route);
+    bool (*on_tick)(struct webhook_route *route);
 
     struct filter_entry entry;
     struct link in_all, in_active, in_offered;
@@ -42,11 +42,11 @@ void router_close(struct router *router);
 
 /* The filter must last until the route is removed. Neither may be called from a route's callback.
  */
-void router_add(struct router *router, struct route *route, const struct filter *filter);
-void router_remove(struct router *router, struct route *route);
+void router_add(struct router *router, struct webhook_route *route, const struct filter *filter);
+void router_remove(struct router *router, struct webhook_route *route);
 
 /* Gives the route ticks, after the others that have them. */
-void router_activate(struct router *router, struct route *route);
+void router_activate(struct router *router, struct webhook_route *route);
 
 void router_tick(struct router *router);
 

@@ -5,6 +5,14 @@
 
 #include "lib/base/buffer.h"
 
+bool text_is_one_of(struct text text, const char *const *strings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_is(text, strings[i]))
+            return true;
+    return false;
+}
+
 bool text_is_utf8(struct text text)
 {
     return text.size == 0 || u8_check((const uint8_t *)text.data, text.size) == NULL;

@@ -36,6 +36,8 @@ static inline bool text_is(struct text text, const char *string)
     return text_equal(text, text_of(string));
 }
 
+bool text_is_one_of(struct text text, const char *const *strings, size_t count);
+
 bool text_is_utf8(struct text text);
 
 /* Whether this can name a world, zone or owner: 1 to TEXT_NAME_MAX bytes of UTF-8, no zero. */

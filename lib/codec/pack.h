@@ -38,10 +38,15 @@ PACK_INLINE void pack_natural(struct buffer *out, uint64_t natural)
     msgpack_pack_uint64(PACKER(out), natural);
 }
 
+static inline bool real_fits_float(double real)
+{
+    return fabs(real) <= FLT_MAX && (double)(float)real == real;
+}
+
 /* In 32 bits where that loses nothing. */
 PACK_INLINE void pack_real(struct buffer *out, double real)
 {
-    if (fabs(real) <= FLT_MAX && (double)(float)real == real)
+    if (real_fits_float(real))
         msgpack_pack_float(PACKER(out), (float)real);
     else
         msgpack_pack_double(PACKER(out), real);

@@ -44,7 +44,7 @@ PACK_INLINE void cursor_natural(struct pack_cursor *cursor, uint64_t natural)
 
 PACK_INLINE void cursor_real(struct pack_cursor *cursor, double real)
 {
-    if (fabs(real) <= FLT_MAX && (double)(float)real == real)
+    if (real_fits_float(real))
         msgpack_pack_float(CURSOR_PACKER(cursor), (float)real);
     else
         msgpack_pack_double(CURSOR_PACKER(cursor), real);

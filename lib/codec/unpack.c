@@ -4,7 +4,7 @@
 
 #include <msgpack/unpack_define.h>
 
-struct reader {
+struct unpack_state {
     struct unpacker *in;
     unsigned depth;
     enum unpack_result failure;
@@ -24,7 +24,7 @@ static inline int give(struct parsed *out, struct value value)
     return 0;
 }
 
-static inline int fail(struct reader *reader, enum unpack_result why)
+static inline int fail(struct unpack_state *reader, enum unpack_result why)
 {
     reader->failure = why;
     return MSGPACK_UNPACK_PARSE_ERROR;
@@ -41,7 +41,7 @@ static inline enum unpack_result spend(struct unpacker *in, size_t items)
     return UNPACK_OK;
 }
 
-static inline int on_container(struct reader *reader, enum value_type type, uint32_t count,
+static inline int on_container(struct unpack_state *reader, enum value_type type, uint32_t count,
                                struct parsed *out)
 {
     size_t items = (size_t)count * (type == VALUE_MAP ? 2 : 1);
@@ -56,14 +56,14 @@ static inline int on_container(struct reader *reader, enum value_type type, uint
     return give(out, (struct value){.type = (uint8_t)type, .count = count, .items = room});
 }
 
-static inline int on_item(struct reader *reader, struct parsed *list, struct parsed item)
+static inline int on_item(struct unpack_state *reader, struct parsed *list, struct parsed item)
 {
     list->value.items[list->filled++] = item.value;
     reader->depth -= list->filled == list->value.count;
     return 0;
 }
 
-static inline int on_pair(struct reader *reader, struct parsed *map, struct parsed key,
+static inline int on_pair(struct unpack_state *reader, struct parsed *map, struct parsed key,
                           struct parsed item)
 {
     struct value *pair = &map->value.items[2 * (size_t)map->filled++];
@@ -73,13 +73,13 @@ static inline int on_pair(struct reader *reader, struct parsed *map, struct pars
     return 0;
 }
 
-static inline int on_natural(struct reader *reader, uint64_t natural, struct parsed *out)
+static inline int on_natural(struct unpack_state *reader, uint64_t natural, struct parsed *out)
 {
     (void)reader;
     return give(out, (struct value){.type = VALUE_UNSIGNED, .natural = natural});
 }
 
-static inline int on_integer(struct reader *reader, int64_t integer, struct parsed *out)
+static inline int on_integer(struct unpack_state *reader, int64_t integer, struct parsed *out)
 {
     if (integer >= 0)
         return on_natural(reader, (uint64_t)integer, out);
@@ -123,7 +123,7 @@ static inline int on_bytes(enum value_type type, const char *start, uint32_t siz
 #define msgpack_unpack_func(type, name) static inline type parser##name
 #define msgpack_unpack_callback(name) on##name
 #define msgpack_unpack_object struct parsed
-#define msgpack_unpack_user struct reader
+#define msgpack_unpack_user struct unpack_state
 #include <msgpack/unpack_template.h>
 
 enum unpack_result unpack_next(struct unpacker *in, unsigned depth, struct value *value)
@@ -131,7 +131,7 @@ enum unpack_result unpack_next(struct unpacker *in, unsigned depth, struct value
     if (in->rest.size == 0)
         return UNPACK_MALFORMED;
     struct parser_context parser;
-    parser.user = (struct reader){in, depth, UNPACK_MALFORMED};
+    parser.user = (struct unpack_state){in, depth, UNPACK_MALFORMED};
     parser_init(&parser);
     size_t used = 0;
     if (parser_execute(&parser, in->rest.data, in->rest.size, &used) != 1)

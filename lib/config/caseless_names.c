@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <unicase.h>
 
-struct entry {
+struct folded_name {
     struct text folded;
     const char *name;
 };
 
 static struct text folded_key(const void *entry)
 {
-    return ((const struct entry *)entry)->folded;
+    return ((const struct folded_name *)entry)->folded;
 }
 
 struct text name_fold_case(struct text name, struct arena *arena)
@@ -26,9 +26,9 @@ void caseless_names_add(struct caseless_names *names, struct text name)
 {
     if (caseless_names_find(names, name))
         return;
-    struct entry *entry = arena_take(&names->arena, 1, sizeof *entry);
+    struct folded_name *entry = arena_take(&names->arena, 1, sizeof *entry);
     name = arena_copy(&names->arena, name);
-    *entry = (struct entry){name_fold_case(name, &names->arena), name.data};
+    *entry = (struct folded_name){name_fold_case(name, &names->arena), name.data};
     names->by_folded.key_of = folded_key;
     map_add(&names->by_folded, entry);
 }
@@ -38,7 +38,7 @@ const char *caseless_names_find(const struct caseless_names *names, struct text 
     if (names->by_folded.count == 0)
         return NULL;
     struct arena scratch = {0};
-    const struct entry *entry = map_find(&names->by_folded, name_fold_case(name, &scratch));
+    const struct folded_name *entry = map_find(&names->by_folded, name_fold_case(name, &scratch));
     arena_free(&scratch);
     return entry ? entry->name : NULL;
 }

@@ -7,17 +7,17 @@
 #include "lib/config/yaml_hints.h"
 
 /* A value, with the size and depth that it would have if its aliases were written out. */
-struct node {
+struct sized_value {
     struct value value;
     size_t bytes, depth;
 };
 
 struct anchor {
     struct text name;
-    struct node node;
+    struct sized_value node;
 };
 
-struct reader {
+struct yaml_reader {
     yaml_parser_t parser;
     struct text source;
     struct arena *arena;
@@ -42,7 +42,7 @@ static struct place place_of(yaml_mark_t mark)
     return (struct place){(uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-static bool report_syntax(const struct reader *reader)
+static bool report_syntax(const struct yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     const char *cause = parser->problem ? parser->problem : "out of memory";
@@ -58,12 +58,12 @@ static bool report_syntax(const struct reader *reader)
                           parser->context, place_of(parser->context_mark).line, advice);
 }
 
-static bool next_event(struct reader *reader, yaml_event_t *event)
+static bool next_event(struct yaml_reader *reader, yaml_event_t *event)
 {
     return yaml_parser_parse(&reader->parser, event) || report_syntax(reader);
 }
 
-static void set_anchor(struct reader *reader, const yaml_char_t *name, struct node node)
+static void set_anchor(struct yaml_reader *reader, const yaml_char_t *name, struct sized_value node)
 {
     if (!name)
         return;
@@ -76,15 +76,15 @@ static void set_anchor(struct reader *reader, const yaml_char_t *name, struct no
     anchor->node = node;
 }
 
-static bool refuse_depth(struct reader *reader, struct place place)
+static bool refuse_depth(struct yaml_reader *reader, struct place place)
 {
     return problems_error(reader->problems, place, "nested deeper than the limit of %d levels",
                           VALUE_DEPTH_MAX);
 }
 
 /* An anchor is set only once its value is complete, so no alias can make a cycle. */
-static bool read_alias(struct reader *reader, const yaml_event_t *event, size_t level,
-                       struct node *node)
+static bool read_alias(struct yaml_reader *reader, const yaml_event_t *event, size_t level,
+                       struct sized_value *node)
 {
     struct place place = place_of(event->start_mark);
     const struct anchor *anchor =
@@ -102,11 +102,11 @@ static bool read_alias(struct reader *reader, const yaml_event_t *event, size_t 
     return level + node->depth <= VALUE_DEPTH_MAX || refuse_depth(reader, place);
 }
 
-static struct node read_scalar(struct reader *reader, const yaml_event_t *event)
+static struct sized_value read_scalar(struct yaml_reader *reader, const yaml_event_t *event)
 {
     struct text text = {(const char *)event->data.scalar.value, event->data.scalar.length};
     bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && !event->data.scalar.tag;
-    struct node node = {.bytes = text.size + 2};
+    struct sized_value node = {.bytes = text.size + 2};
     if (text.size || !plain)
         node.value = value_of_text(arena_copy(reader->arena, text));
     node.value.plain = plain;
@@ -121,7 +121,7 @@ static bool is_merge_key(const struct value *key)
 }
 
 /* Makes the pending items from `first` on into those of `value`. */
-static void close_items(struct reader *reader, size_t first, struct value *value)
+static void close_items(struct yaml_reader *reader, size_t first, struct value *value)
 {
     size_t count = reader->pending.count - first;
     value->items = arena_take(reader->arena, count, sizeof *value->items);
@@ -132,7 +132,8 @@ static void close_items(struct reader *reader, size_t first, struct value *value
 }
 
 /* Adds the pairs of `map` whose keys are not yet `taken`; with `all`, the others too. */
-static void take_pairs(struct reader *reader, const struct value *map, struct map *taken, bool all)
+static void take_pairs(struct yaml_reader *reader, const struct value *map, struct map *taken,
+                       bool all)
 {
     for (size_t i = 0; i < map->count; i++) {
         const struct value *key = &map->items[2 * i];
@@ -146,7 +147,7 @@ static void take_pairs(struct reader *reader, const struct value *map, struct ma
     }
 }
 
-static bool merge_from(struct reader *reader, const struct value *from, struct map *taken)
+static bool merge_from(struct yaml_reader *reader, const struct value *from, struct map *taken)
 {
     bool is_list = from->type == VALUE_LIST;
     for (size_t i = 0; i < (is_list ? from->count : 1); i++) {
@@ -159,7 +160,7 @@ static bool merge_from(struct reader *reader, const struct value *from, struct m
 }
 
 /* Replaces each `<<` pair by the pairs that it brings and the map does not have itself. */
-static bool merge(struct reader *reader, struct value *map)
+static bool merge(struct yaml_reader *reader, struct value *map)
 {
     size_t first = reader->pending.count;
     struct map taken = {.key_of = scalar_key};
@@ -173,13 +174,14 @@ static bool merge(struct reader *reader, struct value *map)
     return ok;
 }
 
-static bool read_node(struct reader *reader, yaml_event_t *event, size_t level, struct node *node);
+static bool read_node(struct yaml_reader *reader, yaml_event_t *event, size_t level,
+                      struct sized_value *node);
 
-static bool read_collection(struct reader *reader, const yaml_event_t *start, size_t level,
-                            struct node *node)
+static bool read_collection(struct yaml_reader *reader, const yaml_event_t *start, size_t level,
+                            struct sized_value *node)
 {
     bool is_map = start->type == YAML_MAPPING_START_EVENT;
-    *node = (struct node){.bytes = 2, .depth = 1};
+    *node = (struct sized_value){.bytes = 2, .depth = 1};
     node->value.type = is_map ? VALUE_MAP : VALUE_LIST;
     node->value.place = place_of(start->start_mark);
     if (level == VALUE_DEPTH_MAX)
@@ -189,7 +191,7 @@ static bool read_collection(struct reader *reader, const yaml_event_t *start, si
     bool merges = false;
     for (;;) {
         yaml_event_t event;
-        struct node item = {0};
+        struct sized_value item = {0};
         if (!next_event(reader, &event))
             return false;
         if (event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT)
@@ -212,7 +214,8 @@ static bool read_collection(struct reader *reader, const yaml_event_t *start, si
 }
 
 /* Reads the value that `event` starts, inside `level` lists and maps, and releases the event. */
-static bool read_node(struct reader *reader, yaml_event_t *event, size_t level, struct node *node)
+static bool read_node(struct yaml_reader *reader, yaml_event_t *event, size_t level,
+                      struct sized_value *node)
 {
     bool ok = true;
     if (event->type == YAML_SCALAR_EVENT)
@@ -226,7 +229,7 @@ static bool read_node(struct reader *reader, yaml_event_t *event, size_t level, 
 }
 
 /* Documents with nothing in them, as after a closing `---`, do not count. */
-static bool read_stream(struct reader *reader, struct value *root)
+static bool read_stream(struct yaml_reader *reader, struct value *root)
 {
     yaml_event_t event;
     while (next_event(reader, &event)) {
@@ -236,7 +239,7 @@ static bool read_stream(struct reader *reader, struct value *root)
         bool starts_document = event.type == YAML_DOCUMENT_START_EVENT;
         struct place place = place_of(event.start_mark);
         yaml_event_delete(&event);
-        struct node node = {0};
+        struct sized_value node = {0};
         if (starts_document && !(next_event(reader, &event) && read_node(reader, &event, 0, &node)))
             return false;
         if (!value_is_given(&node.value))
@@ -254,10 +257,10 @@ bool yaml_read(struct text source, struct arena *arena, struct value *root,
 {
     *root = (struct value){0};
     struct buffer mended = {0};
-    struct reader reader = {.source = yaml_hints_mend_json(source, &mended),
-                            .arena = arena,
-                            .problems = problems,
-                            .anchors = {.key_of = anchor_key}};
+    struct yaml_reader reader = {.source = yaml_hints_mend_json(source, &mended),
+                                 .arena = arena,
+                                 .problems = problems,
+                                 .anchors = {.key_of = anchor_key}};
     bool ok = yaml_parser_initialize(&reader.parser) || report_syntax(&reader);
     if (ok) {
         const char *bytes = reader.source.size ? reader.source.data : "";

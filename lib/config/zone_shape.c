@@ -9,7 +9,7 @@
 /* Each misplaced hole costs another sweep, so only this many are reported for one zone. */
 enum { BAD_HOLES_MAX = 8 };
 
-struct reader {
+struct shape_reader {
     enum up up;
     struct problems *problems;
     size_t dimensions; /* of the zone's first point */
@@ -23,7 +23,7 @@ struct polygon {
     size_t count;
 };
 
-static bool read_coordinate(struct reader *reader, const struct value *value, double *number)
+static bool read_coordinate(struct shape_reader *reader, const struct value *value, double *number)
 {
     if (!field_is_given(value))
         return problems_error(reader->problems, value->place, "a coordinate must be a number");
@@ -31,7 +31,7 @@ static bool read_coordinate(struct reader *reader, const struct value *value, do
                         reader->problems);
 }
 
-static bool read_point(struct reader *reader, const struct value *value, struct point *point)
+static bool read_point(struct shape_reader *reader, const struct value *value, struct point *point)
 {
     size_t count = value_length(value);
     if (count != 2 && count != 3)
@@ -60,7 +60,7 @@ static bool repeats(struct point a, struct point b)
     return a.x == b.x && a.y == b.y;
 }
 
-static bool read_ring(struct reader *reader, const struct value *list, struct arena *arena,
+static bool read_ring(struct shape_reader *reader, const struct value *list, struct arena *arena,
                       struct polygon *polygon)
 {
     const char *label = polygon->count ? "a hole" : "the polygon";
@@ -92,7 +92,7 @@ static bool read_ring(struct reader *reader, const struct value *list, struct ar
 }
 
 /* Keeps the rings before the first that is in error, so that they can still be checked. */
-static bool read_polygon(const struct zone_fields *given, struct reader *reader,
+static bool read_polygon(const struct zone_fields *given, struct shape_reader *reader,
                          struct arena *arena, struct polygon *polygon)
 {
     const struct value *outer = given->fields[ZONE_POLYGON], *holes = given->fields[ZONE_HOLES];
@@ -116,7 +116,7 @@ static bool read_polygon(const struct zone_fields *given, struct reader *reader,
 struct ring *zone_shape_rings(const struct zone_fields *given, enum up up, struct arena *arena,
                               size_t *count, struct problems *problems)
 {
-    struct reader reader = {.up = up, .problems = problems};
+    struct shape_reader reader = {.up = up, .problems = problems};
     struct polygon polygon = {0};
     bool ok = field_is_given(given->fields[ZONE_POLYGON])
                   ? read_polygon(given, &reader, arena, &polygon)
@@ -196,7 +196,7 @@ static void report_flaws(const struct polygon *polygon, struct arena *arena,
     }
 }
 
-static struct outline *build_polygon(const struct zone_fields *given, struct reader *reader)
+static struct outline *build_polygon(const struct zone_fields *given, struct shape_reader *reader)
 {
     struct arena arena = {0};
     struct polygon polygon;
@@ -243,7 +243,7 @@ static bool read_size(const struct value *value, const char *label, struct shape
 }
 
 /* A circle, rectangle or ellipse. */
-static struct outline *build_figure(const struct value *map, struct reader *reader,
+static struct outline *build_figure(const struct value *map, struct shape_reader *reader,
                                     struct shape *shape)
 {
     enum { CENTER, SIZE, ANGLE };
@@ -299,7 +299,7 @@ struct outline *zone_shape_build(const struct zone_fields *given, enum up up, st
     if (shape->form != ZONE_POLYGON && field_is_given(holes) && !field_is_empty(holes))
         problems_error(problems, holes->place, "only a polygon can have holes");
 
-    struct reader reader = {.up = up, .problems = problems};
+    struct shape_reader reader = {.up = up, .problems = problems};
     struct outline *outline = shape->form == ZONE_POLYGON
                                   ? build_polygon(given, &reader)
                                   : build_figure(given->fields[shape->form], &reader, shape);

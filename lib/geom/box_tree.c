@@ -134,7 +134,7 @@ static size_t node_find(const struct node *node, struct key key)
 }
 
 /* Moves children between neighbours until the left one has `count`. */
-static void share_children(struct node *left, struct node *right, size_t count)
+static void divide_children(struct node *left, struct node *right, size_t count)
 {
     while (left->count < count)
         node_insert(left, left->count, node_take(right, 0));
@@ -159,7 +159,7 @@ static struct node *node_add(struct node *node, struct child child)
         return NULL;
     }
     struct node *right = node_new(node->lanes.is_leaf, NULL, 0);
-    share_children(node, right, FANOUT / 2);
+    divide_children(node, right, FANOUT / 2);
     if (lane <= FANOUT / 2)
         node_insert(node, lane, child);
     else
@@ -172,7 +172,7 @@ static void node_rebalance(struct node *node, size_t lane)
 {
     struct node *left = node_below(node, lane), *right = node_below(node, lane + 1);
     size_t total = left->count + right->count;
-    share_children(left, right, total <= FANOUT ? total : total / 2);
+    divide_children(left, right, total <= FANOUT ? total : total / 2);
     node_set(node, lane, child_of_node(left));
     if (right->count) {
         node_set(node, lane + 1, child_of_node(right));

@@ -2,11 +2,11 @@
 
 #include "lib/geom/segment.h"
 
-/* Covers the rounding of a bound and of the distance that it bounds, as a share of their lengths.
- */
+/* Covers the rounding of a bound and of the distance that it bounds, as a fraction of their
+ * lengths. */
 #define ARC_ERROR 0x1p-47
 
-/* How near to the centre counts as on it, as a share of the radius and the coordinates. */
+/* How near to the centre counts as on it, as a fraction of the radius and the coordinates. */
 #define CENTER_ERROR 0x1p-40
 
 struct edge_range {
@@ -19,11 +19,11 @@ static bool is_blank(const struct edges *edges, size_t i)
     return edges->lanes.across[i] == LANE_FAR;
 }
 
-/* A vertex at the given share of the way through the range. No two blanks are neighbours, and none
- * is first. */
-static struct point vertex_at(struct edge_range range, double share)
+/* A vertex at the given fraction of the way through the range. No two blanks are neighbours, and
+ * none is first. */
+static struct point vertex_at(struct edge_range range, double fraction)
 {
-    size_t i = range.first + (size_t)(share * (double)(range.end - 1 - range.first));
+    size_t i = range.first + (size_t)(fraction * (double)(range.end - 1 - range.first));
     return range.edges->exact[i - is_blank(range.edges, i)].a;
 }
 

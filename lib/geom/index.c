@@ -9,7 +9,7 @@
 
 #define BOXES_PER_CELL 3
 
-/* A cell sees this share of its side past its borders or, if that is too crowded, less. */
+/* A cell sees this fraction of its side past its borders or, if that is too crowded, less. */
 #define MARGIN_MAX 0.25
 #define MARGIN_TRIES 3
 
@@ -19,7 +19,7 @@
 /* Radii are cut off here, past every box and well short of LANE_FAR. */
 #define REACH_MAX 0x1p50
 
-/* More than the rounding of a distance to a box, as a share of the numbers that go into it. */
+/* More than the rounding of a distance to a box, as a fraction of the numbers that go into it. */
 #define ROUNDING 0x1p-20
 
 struct cell {
@@ -88,8 +88,8 @@ static void lay_grid(struct index *index)
     if (count <= FANOUT)
         return;
     struct point size = point_minus(centers.max, centers.min);
-    double share = (double)BOXES_PER_CELL / (double)count;
-    double side = greater(sqrt(size.x * size.y * share), greater(size.x, size.y) * share);
+    double fraction = (double)BOXES_PER_CELL / (double)count;
+    double side = greater(sqrt(size.x * size.y * fraction), greater(size.x, size.y) * fraction);
     /* Cells must be wider than the rounding of the boxes in them. */
     side = greater(side, (fabs(centers.min.x) + fabs(centers.min.y) + 1) * ROUNDING);
     index->side = side;

@@ -18,7 +18,7 @@
 /* A float distance is off by at most this much of |x| + |y| + the outline's extent. */
 #define LANE_ERROR 0x1p-18F
 
-/* A search of an edge tree skips boxes that could shorten its answer by less than this share.
+/* A search of an edge tree skips boxes that could shorten its answer by less than this fraction.
  * Seen from afar, many boxes of a smooth outline are about equally near. */
 #define TREE_SLACK 0x1p-5F
 

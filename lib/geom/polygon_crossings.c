@@ -15,11 +15,11 @@
 /* Trying one cut costs about as much as this many pairs for each piece. */
 #define PAIRS_PER_TRY 6
 #define TRIES_MAX 64
-/* Shares of a cell's pairs that are left after a cut: one that ends the search, and the worst
+/* Fractions of a cell's pairs that are left after a cut: one that ends the search, and the worst
  * that is of any use. */
-#define SHARE_GOOD 0.65
-#define SHARE_USEFUL 0.95
-/* How far cells overlap, as a share of the whole extent: more than all cuts together can round. */
+#define FRACTION_GOOD 0.65
+#define FRACTION_USEFUL 0.95
+/* How far cells overlap, as a fraction of the whole extent: more than all cuts can round. */
 #define OVERLAP 1e-12
 
 /* The part of an edge that lies in a cell, measured from the first point of all. */
@@ -29,7 +29,7 @@ struct piece {
 };
 
 /* Pieces stay in the order of their edges, so those of the first rings come first. */
-struct cell {
+struct search_cell {
     struct piece *pieces;
     size_t count;
 };
@@ -39,7 +39,7 @@ struct cut {
     struct point through, normal;
 };
 
-struct search {
+struct crossing_search {
     struct polygon_edges edges;
     size_t second_start; /* the first edge of the second rings; 0 to try all against all */
     double overlap;
@@ -55,7 +55,7 @@ static struct text pair_key(const void *pair)
     return (struct text){pair, 2 * sizeof(uint32_t)};
 }
 
-static bool try_pair(struct search *search, uint32_t first, uint32_t second)
+static bool try_pair(struct crossing_search *search, uint32_t first, uint32_t second)
 {
     struct point at;
     if (!polygon_edges_meet(search->edges.items[first], search->edges.items[second], &at))
@@ -68,7 +68,7 @@ static bool try_pair(struct search *search, uint32_t first, uint32_t second)
     return search->visit(&crossing, search->context);
 }
 
-static size_t count_firsts(const struct search *search, struct cell cell)
+static size_t count_firsts(const struct crossing_search *search, struct search_cell cell)
 {
     size_t count = 0;
     while (count < cell.count && cell.pieces[count].edge < search->second_start)
@@ -76,7 +76,7 @@ static size_t count_firsts(const struct search *search, struct cell cell)
     return count;
 }
 
-static bool try_all_pairs(struct search *search, struct cell cell)
+static bool try_all_pairs(struct crossing_search *search, struct search_cell cell)
 {
     size_t firsts = count_firsts(search, cell);
     for (size_t i = 0; i < (search->second_start ? firsts : cell.count); i++)
@@ -86,7 +86,7 @@ static bool try_all_pairs(struct search *search, struct cell cell)
     return true;
 }
 
-static double pairs_among(const struct search *search, size_t firsts, size_t seconds)
+static double pairs_among(const struct crossing_search *search, size_t firsts, size_t seconds)
 {
     return (double)seconds * (search->second_start ? (double)firsts : (double)seconds / 2);
 }
@@ -96,7 +96,8 @@ static double beyond(struct cut cut, struct point p)
     return point_dot(cut.normal, point_minus(p, cut.through));
 }
 
-static double pairs_after(const struct search *search, struct cell cell, struct cut cut)
+static double pairs_after(const struct crossing_search *search, struct search_cell cell,
+                          struct cut cut)
 {
     size_t near[2] = {0}, far[2] = {0};
     for (const struct piece *piece = cell.pieces; piece < cell.pieces + cell.count; piece++) {
@@ -108,14 +109,14 @@ static double pairs_after(const struct search *search, struct cell cell, struct 
     return pairs_among(search, near[0], near[1]) + pairs_among(search, far[0], far[1]);
 }
 
-static struct piece random_piece(struct search *search, struct cell cell)
+static struct piece random_piece(struct crossing_search *search, struct search_cell cell)
 {
     search->random = search->random * 6364136223846793005U + 1442695040888963407U;
     return cell.pieces[((search->random >> 32) * cell.count) >> 32];
 }
 
 /* In turn: along a piece, upright, level, and from one piece to another. */
-static struct cut propose_cut(struct search *search, struct cell cell, int attempt)
+static struct cut propose_cut(struct crossing_search *search, struct search_cell cell, int attempt)
 {
     struct piece piece = random_piece(search, cell);
     const struct point directions[] = {point_minus(piece.to, piece.from),
@@ -129,13 +130,13 @@ static struct cut propose_cut(struct search *search, struct cell cell, int attem
     return (struct cut){piece.from, {-along.y / length, along.x / length}};
 }
 
-static bool choose_cut(struct search *search, struct cell cell, struct cut *best)
+static bool choose_cut(struct crossing_search *search, struct search_cell cell, struct cut *best)
 {
     size_t firsts = count_firsts(search, cell);
     double pairs = pairs_among(search, firsts, cell.count - firsts);
-    double least = pairs * SHARE_USEFUL;
+    double least = pairs * FRACTION_USEFUL;
     bool found = false;
-    for (int attempt = 0; attempt < TRIES_MAX && least > pairs * SHARE_GOOD; attempt++) {
+    for (int attempt = 0; attempt < TRIES_MAX && least > pairs * FRACTION_GOOD; attempt++) {
         if (pairs <= (double)cell.count * PAIRS_PER_TRY * (attempt + 1))
             break;
         struct cut cut = propose_cut(search, cell, attempt);
@@ -149,9 +150,10 @@ static bool choose_cut(struct search *search, struct cell cell, struct cut *best
     return found;
 }
 
-static struct cell clip(const struct search *search, struct cell cell, struct cut cut)
+static struct search_cell clip(const struct crossing_search *search, struct search_cell cell,
+                               struct cut cut)
 {
-    struct cell kept = {memory_resize(NULL, cell.count, sizeof *kept.pieces), 0};
+    struct search_cell kept = {memory_resize(NULL, cell.count, sizeof *kept.pieces), 0};
     for (size_t i = 0; i < cell.count; i++) {
         struct piece piece = cell.pieces[i];
         double from = beyond(cut, piece.from) - search->overlap;
@@ -159,9 +161,10 @@ static struct cell clip(const struct search *search, struct cell cell, struct cu
         if (from > 0 && to > 0)
             continue;
         if (from > 0 || to > 0) {
-            double share = from / (from - to);
+            double fraction = from / (from - to);
             struct point step = point_minus(piece.to, piece.from);
-            struct point on_cut = {piece.from.x + step.x * share, piece.from.y + step.y * share};
+            struct point on_cut = {piece.from.x + step.x * fraction,
+                                   piece.from.y + step.y * fraction};
             *(from > 0 ? &piece.from : &piece.to) = on_cut;
         }
         kept.pieces[kept.count++] = piece;
@@ -170,7 +173,7 @@ static struct cell clip(const struct search *search, struct cell cell, struct cu
 }
 
 /* Frees the cell's pieces. */
-static bool search_cell(struct search *search, struct cell cell)
+static bool search_cell(struct crossing_search *search, struct search_cell cell)
 {
     struct cut cut = {0};
     if (!choose_cut(search, cell, &cut)) {
@@ -178,8 +181,9 @@ static bool search_cell(struct search *search, struct cell cell)
         free(cell.pieces);
         return finished;
     }
-    struct cell near = clip(search, cell, cut);
-    struct cell far = clip(search, cell, (struct cut){cut.through, {-cut.normal.x, -cut.normal.y}});
+    struct search_cell near = clip(search, cell, cut);
+    struct search_cell far =
+        clip(search, cell, (struct cut){cut.through, {-cut.normal.x, -cut.normal.y}});
     free(cell.pieces);
     if (search_cell(search, near))
         return search_cell(search, far);
@@ -190,12 +194,12 @@ static bool search_cell(struct search *search, struct cell cell)
 static bool search_rings(const struct ring *rings, size_t count, size_t second_start,
                          picket_crossing_fn *visit, void *context)
 {
-    struct search search = {.edges = polygon_edges_of(rings, count),
-                            .second_start = second_start,
-                            .told = {.key_of = pair_key},
-                            .visit = visit,
-                            .context = context};
-    struct cell all = {memory_new(search.edges.count, sizeof *all.pieces), 0};
+    struct crossing_search search = {.edges = polygon_edges_of(rings, count),
+                                     .second_start = second_start,
+                                     .told = {.key_of = pair_key},
+                                     .visit = visit,
+                                     .context = context};
+    struct search_cell all = {memory_new(search.edges.count, sizeof *all.pieces), 0};
     for (uint32_t i = 0; i < search.edges.count; i++) {
         struct polygon_edge edge = search.edges.items[i];
         struct point origin = search.edges.items[0].from;

@@ -15,24 +15,24 @@
 /* A region is one of these, or the number of a hole. */
 enum { OUTSIDE = -1, INSIDE = 0 };
 
-struct edge {
+struct sweep_edge {
     struct point start, end; /* in the order of the sweep */
-    struct edge *lower, *upper;
+    struct sweep_edge *lower, *upper;
     uint32_t priority, ring, index;
     int32_t region_above;
 };
 
 struct vertex {
     struct point at;
-    struct edge *edges[2];
+    struct sweep_edge *edges[2];
 };
 
 struct sweep {
-    struct edge *cut;
+    struct sweep_edge *cut;
     struct point at;
-    ARRAY(struct edge *) leaving; /* the edges that go on from `at` */
-    size_t stop;                  /* counts the stops, from 1 */
-    size_t *last_stop;            /* of each ring */
+    ARRAY(struct sweep_edge *) leaving; /* the edges that go on from `at` */
+    size_t stop;                        /* counts the stops, from 1 */
+    size_t *last_stop;                  /* of each ring */
     struct polygon_error *polygon_error;
 };
 
@@ -57,7 +57,7 @@ static bool same_point(struct point a, struct point b)
 }
 
 /* 1 if `p` is to the left of the edge, which is above it; -1 if to the right; 0 if in line. */
-static int side_of(const struct edge *edge, struct point p)
+static int side_of(const struct sweep_edge *edge, struct point p)
 {
     struct point a = edge->start, b = edge->end;
     double left = (b.x - a.x) * (p.y - a.y), right = (b.y - a.y) * (p.x - a.x);
@@ -88,14 +88,14 @@ static int compare_vertices(const void *a, const void *b)
 /* For edges through one point: which is lower beyond it. */
 static int compare_leaving(const void *a, const void *b)
 {
-    return -side_of(*(struct edge *const *)a, (*(struct edge *const *)b)->end);
+    return -side_of(*(struct sweep_edge *const *)a, (*(struct sweep_edge *const *)b)->end);
 }
 
 /* Takes from `*tree` the edges for which side_of() `p` is at least `side`: the lowest ones. */
-static struct edge *take_lower(struct edge **tree, struct point p, int side)
+static struct sweep_edge *take_lower(struct sweep_edge **tree, struct point p, int side)
 {
-    struct edge *taken = NULL, **taken_end = &taken, **kept_end = tree;
-    for (struct edge *edge = *tree; edge;) {
+    struct sweep_edge *taken = NULL, **taken_end = &taken, **kept_end = tree;
+    for (struct sweep_edge *edge = *tree; edge;) {
         if (side_of(edge, p) >= side) {
             *taken_end = edge;
             taken_end = &edge->upper;
@@ -110,7 +110,7 @@ static struct edge *take_lower(struct edge **tree, struct point p, int side)
     return taken;
 }
 
-static struct edge *join(struct edge *lower, struct edge *upper)
+static struct sweep_edge *join(struct sweep_edge *lower, struct sweep_edge *upper)
 {
     if (!lower || !upper)
         return lower ? lower : upper;
@@ -122,7 +122,7 @@ static struct edge *join(struct edge *lower, struct edge *upper)
     return upper;
 }
 
-static const struct edge *outermost(const struct edge *edge, bool top)
+static const struct sweep_edge *outermost(const struct sweep_edge *edge, bool top)
 {
     while (edge && (top ? edge->upper : edge->lower))
         edge = top ? edge->upper : edge->lower;
@@ -130,7 +130,7 @@ static const struct edge *outermost(const struct edge *edge, bool top)
 }
 
 /* Blames the later ring, since the outline comes first. Returns false. */
-static bool blame(struct sweep *sweep, const struct edge *a, const struct edge *b,
+static bool blame(struct sweep *sweep, const struct sweep_edge *a, const struct sweep_edge *b,
                   struct point where)
 {
     if (a->ring < b->ring || (a->ring == b->ring && a->index > b->index))
@@ -140,7 +140,8 @@ static bool blame(struct sweep *sweep, const struct edge *a, const struct edge *
 }
 
 /* Other ways of meeting happen at a vertex, and are found when the sweep stops there. */
-static bool check_neighbours(struct sweep *sweep, const struct edge *a, const struct edge *b)
+static bool check_neighbours(struct sweep *sweep, const struct sweep_edge *a,
+                             const struct sweep_edge *b)
 {
     if (!a || !b || side_of(a, b->start) * side_of(a, b->end) >= 0 ||
         side_of(b, a->start) * side_of(b, a->end) >= 0)
@@ -154,7 +155,7 @@ static bool check_neighbours(struct sweep *sweep, const struct edge *a, const st
 }
 
 /* A ring may pass through each point once. */
-static bool note_pass(struct sweep *sweep, const struct edge *edge)
+static bool note_pass(struct sweep *sweep, const struct sweep_edge *edge)
 {
     if (sweep->last_stop[edge->ring] == sweep->stop)
         return blame(sweep, edge, edge, sweep->at);
@@ -163,7 +164,7 @@ static bool note_pass(struct sweep *sweep, const struct edge *edge)
 }
 
 /* Takes apart the tree of the edges that reach this stop. */
-static bool gather_passing(struct sweep *sweep, struct edge *edge)
+static bool gather_passing(struct sweep *sweep, struct sweep_edge *edge)
 {
     if (!edge)
         return true;
@@ -176,7 +177,7 @@ static bool gather_passing(struct sweep *sweep, struct edge *edge)
 }
 
 /* The outline parts outside from inside, and a hole's edge parts inside from that hole. */
-static bool set_region(struct sweep *sweep, const struct edge *below, struct edge *edge)
+static bool set_region(struct sweep *sweep, const struct sweep_edge *below, struct sweep_edge *edge)
 {
     int32_t region = below ? below->region_above : OUTSIDE;
     int32_t beyond = edge->ring ? (int32_t)edge->ring : OUTSIDE;
@@ -190,13 +191,14 @@ static bool set_region(struct sweep *sweep, const struct edge *below, struct edg
 }
 
 /* Puts the edges that leave this stop between `lower` and `upper`. */
-static bool insert_leaving(struct sweep *sweep, struct edge *lower, struct edge *upper)
+static bool insert_leaving(struct sweep *sweep, struct sweep_edge *lower, struct sweep_edge *upper)
 {
     if (sweep->leaving.count > 1)
-        qsort(sweep->leaving.items, sweep->leaving.count, sizeof(struct edge *), compare_leaving);
-    const struct edge *below = outermost(lower, true);
+        qsort(sweep->leaving.items, sweep->leaving.count, sizeof(struct sweep_edge *),
+              compare_leaving);
+    const struct sweep_edge *below = outermost(lower, true);
     for (size_t i = 0; i < sweep->leaving.count; i++) {
-        struct edge *edge = sweep->leaving.items[i];
+        struct sweep_edge *edge = sweep->leaving.items[i];
         if (i > 0 && side_of(below, edge->end) == 0)
             return blame(sweep, below, edge, sweep->at);
         if ((i == 0 && !check_neighbours(sweep, below, edge)) || !set_region(sweep, below, edge))
@@ -224,23 +226,23 @@ static bool stop_at(struct sweep *sweep, const struct vertex *vertices, size_t c
             if (same_point(vertices[i].edges[j]->start, sweep->at))
                 *ARRAY_ADD(&sweep->leaving) = vertices[i].edges[j];
     }
-    struct edge *lower = take_lower(&sweep->cut, sweep->at, 1);
+    struct sweep_edge *lower = take_lower(&sweep->cut, sweep->at, 1);
     return gather_passing(sweep, take_lower(&sweep->cut, sweep->at, 0)) &&
            insert_leaving(sweep, lower, sweep->cut);
 }
 
-static void add_ring(struct ring ring, size_t number, uint64_t *seed, struct edge *edges,
+static void add_ring(struct ring ring, size_t number, uint64_t *seed, struct sweep_edge *edges,
                      struct vertex *vertices)
 {
     for (size_t i = 0; i < ring.count; i++) {
         struct point a = ring.points[i], b = ring.points[i + 1 < ring.count ? i + 1 : 0];
         bool is_forward = compare_points(a, b) < 0;
         *seed = XXH3_64bits_withSeed(&a, sizeof a, *seed);
-        edges[i] = (struct edge){.start = is_forward ? a : b,
-                                 .end = is_forward ? b : a,
-                                 .priority = (uint32_t)*seed,
-                                 .ring = (uint32_t)number,
-                                 .index = (uint32_t)i};
+        edges[i] = (struct sweep_edge){.start = is_forward ? a : b,
+                                       .end = is_forward ? b : a,
+                                       .priority = (uint32_t)*seed,
+                                       .ring = (uint32_t)number,
+                                       .index = (uint32_t)i};
         vertices[i] = (struct vertex){a, {&edges[(i ? i : ring.count) - 1], &edges[i]}};
     }
 }
@@ -255,7 +257,7 @@ bool polygon_valid_check(const struct ring *rings, size_t count,
         seed = XXH3_64bits_withSeed(rings[i].points, rings[i].count * sizeof(struct point), seed);
         total += rings[i].count;
     }
-    struct edge *edges = memory_new(total, sizeof *edges);
+    struct sweep_edge *edges = memory_new(total, sizeof *edges);
     struct vertex *vertices = memory_new(total, sizeof *vertices);
     for (size_t i = 0, first = 0; i < count; first += rings[i++].count)
         add_ring(rings[i], i, &seed, edges + first, vertices + first);

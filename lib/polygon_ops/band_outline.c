@@ -7,7 +7,7 @@
 
 #define CIRCLE_POINTS 128
 #define SPARSE_CIRCLE_POINTS 24
-/* How far thinning may move the sparse line, as a share of `ring`. */
+/* How far thinning may move the sparse line, as a fraction of `ring`. */
 #define SPARSE_TOLERANCE 0.02
 /* Mitres take quadratic time on a jagged outline. Past this, the round line is thinned instead. */
 #define MITRED_POINTS_MAX 512

@@ -12,7 +12,7 @@
 #define QUADRANT_CHORDS 32
 #define WHOLE_EDGES_MAX 256
 #define SPAN_EDGES 32
-/* GEOS smooths away dents shallower than this share of the distance before it grows a shape. */
+/* GEOS smooths away dents shallower than this fraction of the distance before it grows a shape. */
 #define SMOOTHING 0.01
 
 /* Destroys `geometry`. */

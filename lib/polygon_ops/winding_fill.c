@@ -10,8 +10,8 @@
 #include "lib/geom/index.h"
 #include "lib/geom/polygon_crossings.h"
 
-/* How far from the edge a face's point must be, as a share of the face's depth; and the depth, as
- * a share of its perimeter, below which a face has no core to speak of. */
+/* How far from the edge a face's point must be, as a fraction of the face's depth; and the depth,
+ * as a fraction of its perimeter, below which a face has no core to speak of. */
 #define CLEARANCE_MIN 0.01
 #define SLIVER_DEPTH 1e-7
 

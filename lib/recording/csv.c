@@ -12,7 +12,7 @@
 #define TITLE_LINES_MAX 100
 #define ABSENT SIZE_MAX
 
-enum column { TIME, ID, FACTION, X, Y, Z, KIND, LABEL, WORLD, HEADING, DATE, COLUMN_COUNT };
+enum csv_column { TIME, ID, FACTION, X, Y, Z, KIND, LABEL, WORLD, HEADING, DATE, COLUMN_COUNT };
 
 static const char *const column_names[COLUMN_COUNT] = {
     "time", "id", "faction", "x", "y", "z", "kind", "label", "world", "heading", "date"};
@@ -22,19 +22,19 @@ struct csv_file {
     size_t index[COLUMN_COUNT];
     size_t width, needed_width; /* of the header, and up to its last required column */
     uint32_t header_line;
-    enum column vertical;
+    enum csv_column vertical;
     bool has_record; /* the current record is not in a batch yet, and `time` is its time */
     double time;
     bool is_ignored[COLUMN_COUNT]; /* there has been a warning of a cell that cannot be read */
     ARRAY(struct value) rows;
 };
 
-static struct text cell(const struct csv_file *csv, enum column column)
+static struct text cell(const struct csv_file *csv, enum csv_column column)
 {
     return csv_records_cell(&csv->records, csv->index[column]);
 }
 
-static bool is_title(struct text text, enum column column)
+static bool is_title(struct text text, enum csv_column column)
 {
     const char *start = text.data + strspn(text.data, " #");
     size_t size = strlen(column_names[column]);
@@ -46,7 +46,7 @@ static bool is_title(struct text text, enum column column)
 static size_t find_columns(struct csv_file *csv)
 {
     size_t found = 0;
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+    for (enum csv_column column = 0; column < COLUMN_COUNT; column++) {
         csv->index[column] = ABSENT;
         for (size_t i = csv->records.cells.count; i-- > 0;)
             if (is_title(csv_records_cell(&csv->records, i), column))
@@ -58,7 +58,7 @@ static size_t find_columns(struct csv_file *csv)
 
 static bool is_used(const struct csv_file *csv, size_t index)
 {
-    for (enum column column = 0; column < COLUMN_COUNT; column++)
+    for (enum csv_column column = 0; column < COLUMN_COUNT; column++)
         if (csv->index[column] == index)
             return true;
     return false;
@@ -73,7 +73,7 @@ static bool resembles(struct text title, const char *word)
 }
 
 /* The title of an ignored column that may have been meant for an absent one, or NULL. */
-static const char *find_near_title(const struct csv_file *csv, enum column column)
+static const char *find_near_title(const struct csv_file *csv, enum csv_column column)
 {
     static const char *const headings[] = {"yaw",     "dir",    "direction", "bearing",
                                            "azimuth", "course", "hdg",       NULL};
@@ -97,7 +97,7 @@ static bool check_header(struct csv_file *csv, struct problems *problems)
     const struct csv_records *records = &csv->records;
     csv->width = records->width;
     csv->header_line = records->place.line;
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+    for (enum csv_column column = 0; column < COLUMN_COUNT; column++) {
         size_t index = csv->index[column];
         bool is_required = column <= Z && column != csv->vertical;
         const char *title = index == ABSENT ? find_near_title(csv, column) : NULL;
@@ -143,7 +143,8 @@ static bool csv_start(struct recording *recording)
                           "time,id,faction,x,y,z");
 }
 
-static bool refuse_number(struct recording *recording, enum column column, enum cell_number fault)
+static bool refuse_number(struct recording *recording, enum csv_column column,
+                          enum cell_number fault)
 {
     const struct csv_file *csv = recording->state;
     struct text text = cell(csv, column);
@@ -156,7 +157,7 @@ static bool refuse_number(struct recording *recording, enum column column, enum 
 /* Such as "s,,,m,m,m" just below the header: its time and position have no digit. */
 static bool is_row_of_units(const struct csv_file *csv)
 {
-    static const enum column numbers[] = {TIME, X, Y, Z};
+    static const enum csv_column numbers[] = {TIME, X, Y, Z};
     bool is_units = csv->records.place.line == csv->header_line + 1;
     for (size_t i = 0; is_units && i < COUNT_OF(numbers); i++)
         is_units = !strpbrk(cell(csv, numbers[i]).data, "0123456789");
@@ -182,14 +183,14 @@ static bool advance(struct recording *recording)
     return read == CELL_NUMBER || refuse_number(recording, TIME, read);
 }
 
-static struct value keep_cell(struct recording *recording, enum column column)
+static struct value keep_cell(struct recording *recording, enum csv_column column)
 {
     return value_of_text(arena_copy(&recording->arena, cell(recording->state, column)));
 }
 
 /* Other tools use these titles for other things, so a cell that cannot be read is ignored, and its
  * row is kept. */
-static void ignore_cell(struct recording *recording, enum column column, const char *expected)
+static void ignore_cell(struct recording *recording, enum csv_column column, const char *expected)
 {
     struct csv_file *csv = recording->state;
     if (!csv->is_ignored[column])
@@ -205,7 +206,7 @@ static void add_details(struct recording *recording, struct value *row)
     if (cell(csv, KIND).size == 0 && cell(csv, LABEL).size == 0 && cell(csv, HEADING).size == 0)
         return;
     struct value details = value_new_map(&recording->arena);
-    for (enum column column = KIND; column <= LABEL; column++)
+    for (enum csv_column column = KIND; column <= LABEL; column++)
         if (cell(csv, column).size)
             value_put(&details, column_names[column], keep_cell(recording, column));
     double heading = 0;
@@ -248,7 +249,7 @@ static bool read_row(struct recording *recording, struct value *row)
     row->count = 0;
     row->items[row->count++] = keep_cell(recording, ID);
     row->items[row->count++] = keep_cell(recording, FACTION);
-    for (enum column axis = X; axis <= Z; axis++) {
+    for (enum csv_column axis = X; axis <= Z; axis++) {
         if (axis == csv->vertical && cell(csv, axis).size == 0)
             continue;
         double number = 0;
@@ -310,5 +311,5 @@ static void csv_end(struct recording *recording)
     free(csv->rows.items);
 }
 
-const struct reader csv_reader = {
+const struct recording_format csv_reader = {
     .state_size = sizeof(struct csv_file), .start = csv_start, .next = csv_next, .end = csv_end};

@@ -33,7 +33,7 @@ struct text input_head(const struct input *input);
 bool input_line(struct input *input, struct text *line);
 bool input_piece(struct input *input, struct place reached, struct text *piece);
 
-/* The share of the file that has been taken; 0 if its size is unknown. */
+/* The fraction of the file that has been taken; 0 if its size is unknown. */
 double input_progress(const struct input *input);
 
 #endif

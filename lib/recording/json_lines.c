@@ -73,4 +73,4 @@ static bool json_lines_next(struct recording *recording, struct value *request)
     return true;
 }
 
-const struct reader json_lines_reader = {.next = json_lines_next};
+const struct recording_format json_lines_reader = {.next = json_lines_next};

@@ -20,7 +20,7 @@
 enum { ITEM_POSITION, ITEM_HEADING, ITEM_ALIVE, ITEM_NAME = 4, ITEM_SIDE = 8 };
 
 /* A unit's side and name, which hold for a stretch of its samples. */
-struct identity {
+struct unit_identity {
     struct text side, name;
 };
 
@@ -41,7 +41,7 @@ struct ocap {
     struct text world;
     double delay_seconds;
     ARRAY(struct sample) samples;
-    ARRAY(struct identity) identities;
+    ARRAY(struct unit_identity) identities;
     ARRAY(struct unit) units; /* by first frame, once read */
     size_t frame, frame_count;
     /* The first `started` units have appeared. These are the ones among them that still have
@@ -108,8 +108,8 @@ static bool read_identity(struct recording *recording, const struct value *value
 {
     struct ocap *ocap = recording->state;
     const struct value *side = sample_item(value, ITEM_SIDE, unit_side);
-    struct identity identity = {value_name(side, &recording->arena),
-                                value_text(sample_item(value, ITEM_NAME, unit_name))};
+    struct unit_identity identity = {value_name(side, &recording->arena),
+                                     value_text(sample_item(value, ITEM_NAME, unit_name))};
     if (value_is_given(side) && (!identity.side.data || identity.side.size > TEXT_NAME_MAX))
         return problems_error(recording->problems, side->place,
                               "side must be text of at most %d bytes", TEXT_NAME_MAX);
@@ -121,8 +121,8 @@ static bool read_identity(struct recording *recording, const struct value *value
         if (count == IDENTITIES_MAX)
             return problems_error(recording->problems, value->place,
                                   "over the limit of %d changes of side or name", IDENTITIES_MAX);
-        *ARRAY_ADD(&ocap->identities) = (struct identity){arena_copy(&ocap->names, identity.side),
-                                                          arena_copy(&ocap->names, identity.name)};
+        *ARRAY_ADD(&ocap->identities) = (struct unit_identity){
+            arena_copy(&ocap->names, identity.side), arena_copy(&ocap->names, identity.name)};
     }
     sample->identity = (uint32_t)ocap->identities.count - 1;
     return true;
@@ -255,7 +255,7 @@ static struct value make_row(struct recording *recording, const struct unit *uni
                              const struct sample *sample)
 {
     const struct ocap *ocap = recording->state;
-    const struct identity *identity = &ocap->identities.items[sample->identity];
+    const struct unit_identity *identity = &ocap->identities.items[sample->identity];
     struct value extras = value_new_map(&recording->arena);
     if (identity->name.size)
         value_put(&extras, "label", value_of_text(identity->name));
@@ -324,5 +324,5 @@ static void ocap_end(struct recording *recording)
     free(ocap->present.items);
 }
 
-const struct reader ocap_reader = {sizeof(struct ocap), ocap_start, ocap_next, ocap_progress,
-                                   ocap_end};
+const struct recording_format ocap_reader = {sizeof(struct ocap), ocap_start, ocap_next,
+                                             ocap_progress, ocap_end};

@@ -7,7 +7,7 @@
 #include "lib/recording/input.h"
 
 struct recording {
-    const struct reader *reader;
+    const struct recording_format *reader;
     void *state; /* the reader's own: `state_size` bytes, zeroed */
     struct input input;
     struct problems *problems;
@@ -18,7 +18,7 @@ struct recording {
 
 /* `start` and `next` return false after an error, `next` also at the end. Only `next` is required.
  * `end` is called even if `start` failed. */
-struct reader {
+struct recording_format {
     size_t state_size;
     bool (*start)(struct recording *recording);
     bool (*next)(struct recording *recording, struct value *request);
@@ -26,7 +26,7 @@ struct reader {
     void (*end)(struct recording *recording);
 };
 
-extern const struct reader json_lines_reader, csv_reader, ocap_reader;
+extern const struct recording_format json_lines_reader, csv_reader, ocap_reader;
 
 /* Whether a file that begins with this JSON is OCAP. */
 bool ocap_recognise(struct text head);

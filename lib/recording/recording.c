@@ -12,7 +12,7 @@ static bool has_zero_in_first_line(struct text head)
     return size < head.size && !memchr(head.data, '\n', size);
 }
 
-static const struct reader *choose_reader(struct text head, struct problems *problems)
+static const struct recording_format *choose_reader(struct text head, struct problems *problems)
 {
     size_t first = 0;
     while (first < head.size && isspace((unsigned char)head.data[first]))
@@ -36,7 +36,7 @@ struct recording *recording_open(const char *path, enum up up, struct problems *
     recording->up = up;
     if (input_open(&recording->input, path, problems))
         recording->reader = choose_reader(input_head(&recording->input), problems);
-    const struct reader *reader = recording->reader;
+    const struct recording_format *reader = recording->reader;
     if (reader && reader->state_size)
         recording->state = memory_new(1, reader->state_size);
     if (reader && (!reader->start || reader->start(recording)))

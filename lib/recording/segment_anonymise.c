@@ -4,14 +4,14 @@
 
 enum { FRAME_BYTES = 256 << 10 };
 
-struct renaming {
+struct segment_renaming {
     struct text id, name;
     bool has_changed;
     struct arena arena;
 };
 
 /* Returns whether it was the id. */
-static bool rename_value(struct renaming *renaming, struct value *value)
+static bool rename_value(struct segment_renaming *renaming, struct value *value)
 {
     if (!text_equal(value_name(value, &renaming->arena), renaming->id))
         return false;
@@ -24,14 +24,11 @@ static bool holds_ids(struct text key)
 {
     static const char *const keys[] = {"follow",      "allow", "allow_add", "allow_remove",
                                        "deny_remove", "deny",  "deny_add"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (text_is(key, keys[i]))
-            return true;
-    return false;
+    return text_is_one_of(key, keys, COUNT_OF(keys));
 }
 
 /* It goes by keys, for an id such as 7 is also a width, a coordinate and a zone's id. */
-static void rename_in_tree(struct renaming *renaming, struct value *tree)
+static void rename_in_tree(struct segment_renaming *renaming, struct value *tree)
 {
     for (size_t i = 0; tree->type == VALUE_LIST && i < tree->count; i++)
         rename_in_tree(renaming, &tree->items[i]);
@@ -53,7 +50,7 @@ static void rename_in_tree(struct renaming *renaming, struct value *tree)
         tree->items[label - tree->items] = value_of_text(renaming->name);
 }
 
-static const struct text *rename_in_list(struct renaming *renaming, const struct text *ids,
+static const struct text *rename_in_list(struct segment_renaming *renaming, const struct text *ids,
                                          size_t count)
 {
     struct text *renamed = arena_take(&renaming->arena, count, sizeof *renamed);
@@ -65,7 +62,7 @@ static const struct text *rename_in_list(struct renaming *renaming, const struct
     return renamed;
 }
 
-static void rename_in_batch(struct renaming *renaming, struct batch *batch)
+static void rename_in_batch(struct segment_renaming *renaming, struct batch *batch)
 {
     struct row *rows = arena_take(&renaming->arena, batch->row_count, sizeof *rows);
     for (size_t i = 0; i < batch->row_count; i++) {
@@ -87,7 +84,7 @@ static void rename_in_batch(struct renaming *renaming, struct batch *batch)
 enum segment_renamed segment_rename(struct text frames, struct text id, struct text name,
                                     struct buffer *out)
 {
-    struct renaming renaming = {.id = id, .name = name};
+    struct segment_renaming renaming = {.id = id, .name = name};
     struct segment_reader reader = {.frames = frames};
     struct segment_writer writer = {0};
     struct ZSTD_CCtx_s *compressor = NULL;

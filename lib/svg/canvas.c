@@ -4,11 +4,11 @@
 #include <unistr.h>
 #include <uniwidth.h>
 
-/* The shorter side is at least this share of the longer. */
+/* The shorter side is at least this fraction of the longer. */
 #define ASPECT_MIN 0.4
 /* Points nearer than this, in pixels, to the one before add nothing that shows. */
 #define DETAIL_MIN 0.25
-/* The usual width of a letter in a wide sans-serif font, as a share of the font size. */
+/* The usual width of a letter in a wide sans-serif font, as a fraction of the font size. */
 #define COLUMN_WIDTH 0.6
 
 struct canvas canvas_fit(struct box ground, double size)

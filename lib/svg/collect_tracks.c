@@ -98,8 +98,8 @@ static struct point first_within(const struct outline *outline, double reach, st
 {
     double length = hypot(to.x - from.x, to.y - from.y), gone = 0;
     for (int steps = 0; steps < 10000 && gone < length; steps++) {
-        double share = gone / length;
-        struct point p = {from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+        double fraction = gone / length;
+        struct point p = {from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction};
         double short_by = outline_distance(outline, kernel_find(NULL), p) - reach;
         if (short_by <= length / 10000)
             return p;

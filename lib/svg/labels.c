@@ -5,7 +5,7 @@
 
 #define CELL 4
 #define TAKEN UINT8_MAX
-/* Labels on more than this share of the map would hide what they name. */
+/* Labels on more than this fraction of the map would hide what they name. */
 #define COVERED_MAX 0.1
 /* Places are tried on a grid inside a zone, and in each direction at several gaps around it. */
 #define INSIDE_STEPS 3
@@ -133,7 +133,7 @@ static bool fits_inside(const struct placing *placing, struct point center)
     return true;
 }
 
-static struct point share_of(struct box box, double x, double y)
+static struct point point_at_fraction(struct box box, double x, double y)
 {
     return (struct point){box.min.x + (box.max.x - box.min.x) * x,
                           box.min.y + (box.max.y - box.min.y) * y};
@@ -142,11 +142,12 @@ static struct point share_of(struct box box, double x, double y)
 /* Also returns the point that was found deepest inside. */
 static struct point try_inside(struct placing *placing)
 {
-    struct point deepest = share_of(placing->seen, 0.5, 0.5);
+    struct point deepest = point_at_fraction(placing->seen, 0.5, 0.5);
     double depth = distance_at(placing, deepest), step = 0.5 / (INSIDE_STEPS + 1);
     for (int row = -INSIDE_STEPS; row <= INSIDE_STEPS; row++)
         for (int column = -INSIDE_STEPS; column <= INSIDE_STEPS; column++) {
-            struct point center = share_of(placing->seen, 0.5 + column * step, 0.5 + row * step);
+            struct point center =
+                point_at_fraction(placing->seen, 0.5 + column * step, 0.5 + row * step);
             double distance = distance_at(placing, center);
             if (distance < depth) {
                 depth = distance;

@@ -1,5 +1,6 @@
 """Each folder includes and links only what its CMakeLists.txt names, and folders form no cycle."""
 
+import collections
 import graphlib
 import re
 import subprocess
@@ -71,6 +72,17 @@ def test_private_headers_stay_in_their_folder():
         assert private.exists()
         outsiders = [path for path in SOURCES if private.parent not in path.parents]
         assert [path for path in outsiders if private in reached(path, set())] == []
+
+
+def test_a_type_name_has_one_meaning():
+    """Files that stand in for each other on different systems may define the same type."""
+    homes = collections.defaultdict(set)
+    for path in SOURCES:
+        name = re.sub(r"_(linux|epoll|windows|gnutls|schannel)\.c$", ".c", str(path.resolve().relative_to(ROOT)))
+        for tag in re.findall(r"^(?:struct|union|enum) (\w+) \{", path.read_text(), re.MULTILINE):
+            homes[tag].add(name)
+    assert len(homes) > 200
+    assert {tag: names for tag, names in homes.items() if len(names) > 1} == {}
 
 
 @pytest.mark.parametrize("header", LIBRARY_HEADERS)

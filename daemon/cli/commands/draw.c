@@ -8,7 +8,7 @@
 #include "lib/svg/document.h"
 
 #define SIZE_DEFAULT 1200
-/* Room around the zones, as a share of their extent: enough for a label, and for some of the way
+/* Room around the zones, as a fraction of their extent: enough for a label, and for some of the way
  * that intruders came when only a few zones are asked for. */
 #define SURROUND_ALL 0.04
 #define SURROUND_CHOSEN 0.2
@@ -16,9 +16,9 @@
 static const struct box nowhere = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 static const struct box without_zones = {{0, 0}, {1000, 1000}};
 
-static struct box surround(struct box box, double share)
+static struct box surround(struct box box, double fraction)
 {
-    return box_grow(box, share * fmax(box.max.x - box.min.x, box.max.y - box.min.y));
+    return box_grow(box, fraction * fmax(box.max.x - box.min.x, box.max.y - box.min.y));
 }
 
 /* Reads two opposite corners. */

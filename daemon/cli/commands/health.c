@@ -4,6 +4,7 @@
 
 #include "daemon/cli/command.h"
 #include "daemon/cli/print.h"
+#include "daemon/util/environment.h"
 
 enum { TIMEOUT_SECONDS = 5, BODY_BYTES_MAX = 1000, HTTP_OK = 200 };
 
@@ -30,7 +31,7 @@ static char *health_url(const char *address)
 static enum exit_status run(const struct arguments *arguments)
 {
     const char *address = argument_text(arguments, "http");
-    address = address ? address : getenv("PICKET_HTTP");
+    address = address ? address : environment_get("PICKET_HTTP");
     if (address && strcmp(address, "off") == 0)
         return command_fail("HTTP is off, so there is no /healthz to ask");
     CURL *curl = curl_easy_init();

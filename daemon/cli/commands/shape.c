@@ -34,10 +34,8 @@ static const struct operation {
 
 static bool takes_option(const struct operation *operation, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(operation->options); i++)
-        if (text_is(text_of(name), operation->options[i]))
-            return true;
-    return strcmp(name, "json") == 0;
+    return text_is_one_of(text_of(name), operation->options, COUNT_OF(operation->options)) ||
+           strcmp(name, "json") == 0;
 }
 
 /* Returns NULL after a usage error. */

@@ -19,10 +19,7 @@ static bool is_list_of_names(struct text key)
 {
     static const char *const keys[] = {"kinds", "ignore_kinds", "allow",    "allow_add",
                                        "deny",  "allow_remove", "deny_add", "deny_remove"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (text_is(key, keys[i]))
-            return true;
-    return false;
+    return text_is_one_of(key, keys, COUNT_OF(keys));
 }
 
 /* Adds FIELD=VALUE to the zone. A list of names needs no brackets, which shells would expand. */

@@ -6,7 +6,7 @@
 #include "lib/config/zone_shape.h"
 #include "lib/polygon_ops/band_outline.h"
 
-struct entry {
+struct zone_entry {
     struct text id;
     const struct value *map, *repeat;
     unsigned parts; /* the last number given to a part of it */
@@ -15,14 +15,14 @@ struct entry {
 
 static struct text entry_key(const void *entry)
 {
-    return ((const struct entry *)entry)->id;
+    return ((const struct zone_entry *)entry)->id;
 }
 
-static struct entry *add_entry(struct shape_session *session, struct text id,
-                               const struct value *map)
+static struct zone_entry *add_entry(struct shape_session *session, struct text id,
+                                    const struct value *map)
 {
-    struct entry *entry = arena_take(&session->arena, 1, sizeof *entry);
-    *entry = (struct entry){.id = arena_copy(&session->arena, id), .map = map, .parts = 1};
+    struct zone_entry *entry = arena_take(&session->arena, 1, sizeof *entry);
+    *entry = (struct zone_entry){.id = arena_copy(&session->arena, id), .map = map, .parts = 1};
     map_add(&session->ids, entry);
     return entry;
 }
@@ -31,7 +31,7 @@ static void list_ids(struct shape_session *session, const struct value *zones)
 {
     for (const struct value *map = zones->items; map < zones->items + zones->count; map++) {
         struct text id = zone_map_id(map, &session->arena);
-        struct entry *earlier = map_find(&session->ids, id);
+        struct zone_entry *earlier = map_find(&session->ids, id);
         if (earlier)
             earlier->repeat = map;
         else if (id.size)
@@ -42,7 +42,7 @@ static void list_ids(struct shape_session *session, const struct value *zones)
 static void choose(struct shape_session *session, struct text id)
 {
     struct problems *problems = &session->problems;
-    struct entry *entry = map_find(&session->ids, id);
+    struct zone_entry *entry = map_find(&session->ids, id);
     if (!entry) {
         problems_error(problems, (struct place){0}, "no zone has the id \"%.*s\"", TEXT_ARGS(id));
     } else if (entry->repeat) {
@@ -119,7 +119,7 @@ void session_close(struct shape_session *session)
 
 const char *session_new_id(struct shape_session *session, const char *id)
 {
-    struct entry *whole = map_find(&session->ids, text_of(id));
+    struct zone_entry *whole = map_find(&session->ids, text_of(id));
     char candidate[TEXT_NAME_MAX + 1];
     struct text stem = whole->id;
     while (stem.size > TEXT_NAME_MAX - strlen("-4294967295") || !text_is_utf8(stem))

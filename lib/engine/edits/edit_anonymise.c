@@ -3,7 +3,7 @@
 #include "lib/engine/edits/edit_commit.h"
 #include "lib/engine/world.h"
 
-struct renaming {
+struct edit_renaming {
     struct text id, new_id;
     const struct zone *zone, *filed; /* either may be NULL */
     bool has_matched;
@@ -19,7 +19,8 @@ static bool names_entity(const struct zone *zone, enum zone_field field, struct 
     return name_set_has(is_allow ? &zone->allow : &zone->deny, id);
 }
 
-static void rename_in_value(struct value *value, struct renaming *renaming, struct arena *arena)
+static void rename_in_value(struct value *value, struct edit_renaming *renaming,
+                            struct arena *arena)
 {
     if (value->type == VALUE_MAP && value_find(value, "entity"))
         rename_in_value((struct value *)value_find(value, "entity"), renaming, arena);
@@ -33,7 +34,7 @@ static void rename_in_value(struct value *value, struct renaming *renaming, stru
 
 /* What is in force stays as it is: a field keeps the id if the zone has it there, and a removal if
  * it takes the id out of the file's list. */
-static void rename_in_patch(struct patch **patch, struct renaming *renaming)
+static void rename_in_patch(struct patch **patch, struct edit_renaming *renaming)
 {
     static const enum zone_field id_fields[] = {ZONE_ALLOW,      ZONE_DENY,     ZONE_FOLLOW,
                                                 ZONE_ALLOW_ADD,  ZONE_DENY_ADD, ZONE_ALLOW_REMOVE,
@@ -68,8 +69,8 @@ bool edits_rename_entity(struct engine *engine, const char *name, struct text id
     bool has_matched = false;
     LIST_EACH(link, &in_force->all[OVERRIDE_ZONE]) {
         struct override *override = override_at(link);
-        struct renaming renaming = {id, new_id, world_zones_zone(in_force, override->name),
-                                    map_find(&in_force->file->by_id, override->key), false};
+        struct edit_renaming renaming = {id, new_id, world_zones_zone(in_force, override->name),
+                                         map_find(&in_force->file->by_id, override->key), false};
         struct layers layers = layers_copy(&override->layers);
         struct patch *effective = patch_share(layers.effective);
         rename_in_patch(&layers.lasting, &renaming);

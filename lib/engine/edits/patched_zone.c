@@ -5,7 +5,7 @@
 
 #include "lib/codec/pack.h"
 
-/* What the allocator hands out for each, with its share of the tables and the index. */
+/* What the allocator hands out for each, with its part of the tables and the index. */
 enum { ZONE_BYTES = 800, OUTLINE_BYTES = 300, RING_BYTES = 330, POINT_BYTES = 76, NAME_BYTES = 80 };
 
 _Static_assert(ZONE_EDIT_FIELD_COUNT <= 32, "left_out has a bit for each field");

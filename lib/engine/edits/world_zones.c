@@ -9,7 +9,7 @@
 #include "lib/engine/edits/pair_key.h"
 #include "lib/engine/edits/patched_zone.h"
 
-/* With its share of the tables, and a relation's entry in `edited_factions`. */
+/* With its part of the tables, and a relation's entry in `edited_factions`. */
 enum { OVERRIDE_BYTES = 320 };
 
 static struct text override_key(const void *override)
