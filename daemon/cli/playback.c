@@ -156,8 +156,7 @@ static const char *find_schedule(const struct zone_file *zones)
     return NULL;
 }
 
-/* Returns false after an error. `*schedule` becomes NULL after a warning, so that there is one. */
-static bool check_date(struct playback *playback, const char **schedule)
+bool playback_check_date(struct playback *playback, const char **schedule)
 {
     struct place place = playback->request.place;
     if (!*schedule || (!isnan(playback->date) && playback->date_age <= STALE_DATE_SECONDS))
@@ -213,7 +212,7 @@ static bool run(struct playback *playback, const struct zone_file *const *zones,
     }
     bool goes_on = playback_open(playback, zones[count - 1] ? zones[count - 1]->context.up : UP_Y);
     while (goes_on && playback_next(playback)) {
-        goes_on = check_date(playback, &schedule);
+        goes_on = playback_check_date(playback, &schedule);
         for (size_t i = 0; goes_on && i < count; i++)
             goes_on = play_line(playback, replays[i], zones[i] != NULL);
     }

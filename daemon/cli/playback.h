@@ -57,6 +57,9 @@ bool playback_open(struct playback *playback, enum up up);
 /* The next line, until the next call; NULL at the end or after an error. It is a `positions`
  * request unless the recording is a daemon's. */
 const struct value *playback_next(struct playback *playback);
+/* Asks for a date if the present line has none for this schedule, which may be NULL. Returns false
+ * after an error. `*schedule` becomes NULL after a warning, so that there is one. */
+bool playback_check_date(struct playback *playback, const char **schedule);
 /* Prints the faults. Returns false if any was an error. */
 bool playback_close(struct playback *playback);
 

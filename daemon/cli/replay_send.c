@@ -191,7 +191,7 @@ static bool send_batch(struct replay_sender *sender, const struct value *request
 }
 
 bool replay_send(struct playback *playback, struct client_connection *client_connection,
-                 double speed, bool resets, struct replay_totals *totals)
+                 double speed, bool resets, const char *schedule, struct replay_totals *totals)
 {
     struct replay_sender sender = {.playback = playback,
                                    .client_connection = client_connection,
@@ -201,7 +201,8 @@ bool replay_send(struct playback *playback, struct client_connection *client_con
                                    .clocks = {.key_of = clock_key}};
     bool in_contact = true;
     const struct value *request = NULL;
-    while (in_contact && !sender.halted && (request = playback_next(playback)))
+    while (in_contact && !sender.halted && (request = playback_next(playback)) &&
+           playback_check_date(playback, &schedule))
         in_contact = !is_batch(&sender, request) || send_batch(&sender, request);
     in_contact = in_contact && await_turn(&sender, 0, 0);
     for (size_t i = 0; i < WINDOW_BATCHES; i++)

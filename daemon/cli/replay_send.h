@@ -12,8 +12,9 @@ struct replay_totals {
 
 /* Sends the rest of an open playback, at `speed` times its own clock, or for 0 as fast as the
  * daemon takes it. A world that is online is refused, unless `resets`. Faults of the recording go
- * to the playback. Returns false, after saying why, for such a world or if contact is lost. */
+ * to the playback, as does the lack of a date for `schedule`, which may be NULL. Returns false,
+ * after saying why, for such a world or if contact is lost. */
 bool replay_send(struct playback *playback, struct client_connection *client_connection,
-                 double speed, bool resets, struct replay_totals *totals);
+                 double speed, bool resets, const char *schedule, struct replay_totals *totals);
 
 #endif

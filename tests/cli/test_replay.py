@@ -98,6 +98,9 @@ def test_a_schedule_is_read_at_the_recordings_date_or_at_its_start(tmp_path, wal
     assert "--start" in failed.stderr and failed.stdout == ""
     assert alarm_times("--start", "2026-12-24T18:59:58Z") == [2]
     assert alarm_times("--start", "2026-12-24T12:00Z") == []
+    with Daemon(tmp_path, json.loads((tmp_path / "zones.yaml").read_text())) as daemon:
+        assert 'schedule "raid" is read at the present' in picket("replay", walk, "--to", daemon.address).stderr
+        assert "schedule" not in picket("replay", walk, "--to", daemon.address, "--start", "2026-12-24T12:00Z").stderr
     for date in "2026-12-24T20:30:00+01:00", "1798140600":
         walk.write_text(WALK.replace(",z\n", ",z,date\n").replace("-100,0,50", f"-100,0,50,{date}"))
         assert alarm_times() == [1]

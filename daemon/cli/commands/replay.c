@@ -1,5 +1,6 @@
 /* `picket replay`: plays a recording here, or sends it to a daemon. */
 #include <glib.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "daemon/cli/alarm_diff.h"
@@ -71,24 +72,33 @@ static void pack_first_world(const struct playback *playback, struct buffer *out
     playback_close(&glance);
 }
 
-/* The vertical axis places an OCAP recording. Without a zone file, the daemon is asked for it. */
-static bool find_up(const struct send_job *job, struct client_connection *client_connection,
-                    enum up *up)
+/* The name of one of the schedules that the zones of a `zones` reply keep, or NULL. Free it. */
+static char *copy_schedule_name(const struct value *reply)
 {
-    if (job->zones) {
-        *up = job->zones->context.up;
-        return true;
+    const struct value *zones = value_find(reply, "zones");
+    for (size_t i = 0; i < value_length(zones); i++) {
+        struct text name = reply_text(&zones->items[i], "armed");
+        if (name.size)
+            return memory_copy(name.data, name.size);
     }
+    return NULL;
+}
+
+/* The vertical axis places an OCAP recording. A zone file that is given has the last word on it. */
+static bool ask_of_zones(const struct send_job *job, struct client_connection *client_connection,
+                         enum up *up, char **schedule)
+{
     struct pack_open request = client_connection_begin(client_connection, "zones");
     pack_first_world(job->playback, pack_key(&request, "world"));
     const struct value *reply = client_connection_call(client_connection, &request);
     if (!reply)
         return remote_report_loss(client_connection);
     struct text axis = reply_text(reply, "up");
-    if (!axis.data)
+    if (!axis.data && !job->zones)
         print_line(stderr, "picket: warning: the daemon did not tell its vertical axis, so y is "
                            "assumed; for an OCAP recording, give --zones");
-    *up = text_is(axis, "z") ? UP_Z : UP_Y;
+    *up = job->zones ? job->zones->context.up : text_is(axis, "z") ? UP_Z : UP_Y;
+    *schedule = copy_schedule_name(reply);
     return true;
 }
 
@@ -98,9 +108,12 @@ static bool replay_there(const struct arguments *arguments,
     const struct send_job *job = context;
     struct replay_totals totals = {0};
     enum up up = UP_Y;
-    bool sent = find_up(job, client_connection, &up) && playback_open(job->playback, up) &&
+    char *schedule = NULL;
+    bool sent = ask_of_zones(job, client_connection, &up, &schedule) &&
+                playback_open(job->playback, up) &&
                 replay_send(job->playback, client_connection, job->speed,
-                            argument_flag(arguments, "reset"), &totals);
+                            argument_flag(arguments, "reset"), schedule, &totals);
+    free(schedule);
     bool is_clean = playback_close(job->playback);
     if (argument_flag(arguments, "json"))
         printf("{\"batches\":%ju,\"rows\":%ju,\"seq\":%ju}\n", totals.batches, totals.rows,
@@ -128,7 +141,7 @@ static enum exit_status run(const struct arguments *arguments)
 {
     struct playback playback = {.path = arguments->operands[0],
                                 .world = argument_text(arguments, "world"),
-                                .requires_date = true};
+                                .requires_date = !argument_flag(arguments, "to")};
     struct send_job job = {.playback = &playback};
     if (!argument_number(arguments, "speed", 0, 1e9, &job.speed) ||
         !playback_read_start(&playback, arguments))
