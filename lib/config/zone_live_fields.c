@@ -65,12 +65,10 @@ void zone_read_armed(struct zone *zone, const struct value *value,
         report_unknown_schedule(value, zone->schedule_name, schedules, problems);
 }
 
-/* The boolean, or that word without quotes. An id is text as typed, so `no` and `0` are ids. */
-static bool is_literally(const struct value *value, bool truth)
+/* A boolean, or a word for one without quotes. The digits 0 and 1 are ids. */
+static bool is_bool_word(const struct value *value)
 {
-    if (value->type == VALUE_BOOL)
-        return value->truth == truth;
-    return value->plain && text_is_ignoring_case(value_text(value), truth ? "true" : "false");
+    return value->type == VALUE_BOOL || (value->plain && value->count > 1 && field_is_bool(value));
 }
 
 void zone_read_follow(struct zone *zone, const struct value *value, struct problems *problems)
@@ -78,14 +76,17 @@ void zone_read_follow(struct zone *zone, const struct value *value, struct probl
     static const char *const keys[] = {"entity", "rotate"};
     if (!field_is_given(value) && !field_is_blank(value))
         return;
-    if (is_literally(value, false) || (value->type == VALUE_TEXT && value->count == 0))
+    bool is_on = true;
+    if (is_bool_word(value))
+        field_bool(value, "follow", &is_on, problems);
+    if (!is_on || (value->type == VALUE_TEXT && value->count == 0))
         return;
     const struct value *fields[COUNT_OF(keys)] = {value};
     if (value->type == VALUE_MAP) {
         fields_extract(value, FIELD_KEYS("follow", keys), fields, problems);
         field_bool(fields[1], "rotate", &zone->rotates, problems);
     }
-    if (!field_is_given(fields[0]) || is_literally(value, true) || value->type == VALUE_LIST)
+    if (!field_is_given(fields[0]) || is_bool_word(value) || value->type == VALUE_LIST)
         problems_error(problems, value->place,
                        "follow must be an entity's id, or {entity: ID, rotate: true}");
     else

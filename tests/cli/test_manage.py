@@ -40,6 +40,13 @@ def test_a_zone_is_set_shown_and_undone(daemon, tmp_path):
     assert "ring" in ask(daemon, "zone", "set", "A", "rign=5", status=1).stderr
 
 
+@pytest.mark.parametrize("typed, followed", [("false", None), ("Off", None), ('""', None), ('"cvn"', "cvn"),
+                                             ("#8", "#8"), ("0", "0"), ("'no'", "no")])
+def test_follow_is_read_as_in_a_zone_file(daemon, typed, followed):
+    ask(daemon, "zone", "set", "A", f"follow={typed}", "--world", "w")
+    assert json.loads(ask(daemon, "zone", "show", "A", "--world", "w", "--json").stdout).get("follow") == followed
+
+
 def test_an_alliance_is_made_and_undone(daemon):
     game = daemon.connect(ADMIN)
     game.report(["x", "red", *INSIDE])

@@ -37,6 +37,7 @@ static const struct {
     {BLUE("priority: 1.5"), "priority must be a whole number"},
     {BLUE("warn: -1, repeat: 1m"), "repeat must be a finite number\nwarn must not be negative"},
     {BLUE("follow: true"), "follow must be an entity's id"},
+    {BLUE("follow: Yes"), "follow must be an entity's id"},
     {BLUE("follow: {rotate: true}"), "follow must be an entity's id"},
     {BLUE("follow: "), "follow must be an entity's id"},
     {BLUE("capture: true"), "capture must be a map, such as {seconds: ...}"},
@@ -77,7 +78,7 @@ START_TEST(defaults_apply_and_are_set_aside)
     struct zone_file *file =
         fixture_parse(RAID "defaults: {repeat: 5, warn: 6, priority: -7, ignore_kinds: k, armed: "
                            "raid, capture: {seconds: 8}}\n"
-                           "zones: [{id: a, " CIRCLE
+                           "zones: [{id: a, follow: no, " CIRCLE
                            "}, {id: b, armed: yes, capture: false, follow: 007, " CIRCLE "}]");
     const struct zone *a = file->zones[0], *b = file->zones[1];
     ck_assert(a->repeat == 5 && a->warn == 6 && a->priority == -7 && a->ignore_kinds.count == 1);

@@ -2,6 +2,7 @@
 #include "daemon/cli/print.h"
 #include "daemon/cli/remote_edit.h"
 #include "lib/base/file.h"
+#include "lib/config/field.h"
 #include "lib/config/yaml.h"
 #include "lib/config/zone_file.h"
 #include "lib/config/zone_write.h"
@@ -12,7 +13,14 @@ static bool is_free_text(struct text key, const char *value)
 {
     return strcmp(value, "null") != 0 &&
            (*value == '\0' || text_is(key, "name") || text_is(key, "owner") ||
-            (text_is(key, "follow") && *value != '{'));
+            (text_is(key, "follow") && !strchr("{\"'", *value)));
+}
+
+/* Whether it is a word such as `false` or `off`. The digits 0 and 1 are ids. */
+static bool read_bool_word(const char *word, bool *truth, struct problems *problems)
+{
+    struct value value = value_of_text(text_of(word));
+    return strlen(word) > 1 && field_is_bool(&value) && field_bool(&value, word, truth, problems);
 }
 
 static bool is_list_of_names(struct text key)
@@ -32,6 +40,11 @@ static bool pack_field(const char *word, struct pack_open *zone, struct problems
     const char *value = word + key.size + 1;
     bool lacks_brackets = is_list_of_names(key) && *value != '[' && strcmp(value, "null") != 0;
     pack_text(pack_item(zone), key);
+    bool truth = false;
+    if (text_is(key, "follow") && read_bool_word(value, &truth, problems)) {
+        pack_bool(zone->out, truth);
+        return true;
+    }
     if (!lacks_brackets && is_free_text(key, value)) {
         pack_string(zone->out, value);
         return true;
