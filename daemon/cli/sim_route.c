@@ -166,12 +166,21 @@ static void choose_visitor(struct route_planner *planner, size_t round, struct s
     route->height = height_within(zone);
 }
 
+/* The next that is free or, if none is, the next. */
+static struct route_target *next_target(struct route_planner *planner, double time)
+{
+    size_t count = planner->targets.count;
+    for (size_t i = 0; i < count && planner->targets.items[planner->turns % count].free_at > time;
+         i++)
+        planner->turns++;
+    return &planner->targets.items[planner->turns++ % count];
+}
+
 void route_plan(struct route_planner *planner, double time, struct sim_route *route)
 {
-    size_t round = planner->routes / planner->targets.count;
-    const struct zone *zone = planner->targets.items[planner->routes++ % planner->targets.count];
-    route->zone = zone;
-    choose_visitor(planner, round, route);
+    struct route_target *target = next_target(planner, time);
+    const struct zone *zone = route->zone = target->zone;
+    choose_visitor(planner, target->visits++, route);
 
     double speed =
         (outline_disc(zone->outline).radius + zone->ring) / random_between(planner, 6, 12);
@@ -183,25 +192,28 @@ void route_plan(struct route_planner *planner, double time, struct sim_route *ro
     struct point *places = route->places;
     struct point goal = places[ROUTE_ARRIVAL] = places[ROUTE_DEPARTURE] = find_goal(planner, zone);
     /* The first route starts close, so that there is soon something to see. */
-    double lead_seconds = zone->warn > 0         ? fmin(zone->warn, 20) + 4
-                          : planner->routes == 1 ? 0.7
-                                                 : random_between(planner, 2, 10);
+    double lead_seconds = zone->warn > 0        ? fmin(zone->warn, 20) + 4
+                          : planner->turns == 1 ? 0.7
+                                                : random_between(planner, 2, 10);
     places[ROUTE_SPAWN] = find_outskirts(planner, zone, goal, speed * lead_seconds);
     places[ROUTE_SAFETY] = places[ROUTE_END] = find_outskirts(planner, zone, goal, speed * 2);
 
     double *times = route->times;
     double stay = fmax(zone->dwell, zone->capture ? zone->capture->seconds : 0);
-    times[ROUTE_SPAWN] = time;
-    times[ROUTE_ARRIVAL] = time + length_between(places[ROUTE_SPAWN], goal) / speed;
+    times[ROUTE_SPAWN] = fmax(time, target->free_at);
+    times[ROUTE_ARRIVAL] = times[ROUTE_SPAWN] + length_between(places[ROUTE_SPAWN], goal) / speed;
     times[ROUTE_DEPARTURE] = times[ROUTE_ARRIVAL] + stay + random_between(planner, 1.5, 3);
     times[ROUTE_SAFETY] =
         times[ROUTE_DEPARTURE] + length_between(goal, places[ROUTE_SAFETY]) / speed;
     times[ROUTE_END] = times[ROUTE_SAFETY] + fmin(zone->hold, 60) + random_between(planner, 5, 25);
+    if (zone->capture)
+        target->free_at = times[ROUTE_SAFETY];
 }
 
 struct point route_place_at(const struct sim_route *route, double time)
 {
     const double *times = route->times;
+    time = fmax(time, times[ROUTE_SPAWN]);
     for (int stop = ROUTE_ARRIVAL; stop < ROUTE_STOPS; stop++)
         if (time < times[stop])
             return between(route->places[stop - 1], route->places[stop],
@@ -231,12 +243,12 @@ static void list_targets(struct route_planner *planner)
             first = zone;
     }
     if (first)
-        *ARRAY_ADD(&planner->targets) = first;
+        *ARRAY_ADD(&planner->targets) = (struct route_target){.zone = first};
     for (int shows_more = 1; shows_more >= 0; shows_more--) {
         for (size_t i = 0; i < file->zone_count; i++) {
             const struct zone *zone = file->zones[i];
             if (zone->enabled && zone != first && has_more_to_show(zone) == shows_more)
-                *ARRAY_ADD(&planner->targets) = zone;
+                *ARRAY_ADD(&planner->targets) = (struct route_target){.zone = zone};
         }
     }
 }

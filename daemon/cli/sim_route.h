@@ -28,13 +28,19 @@ struct sim_route {
     double times[ROUTE_STOPS];
 };
 
+struct route_target {
+    const struct zone *zone;
+    size_t visits;
+    double free_at; /* rival parties would contest a capture for ever, so they come one by one */
+};
+
 struct route_planner {
     const struct zone_file *file;
     const struct kernel *kernel;
     uint64_t random;
-    ARRAY(const struct zone *) targets; /* the enabled zones, in the order of their turns */
+    ARRAY(struct route_target) targets; /* the enabled zones, in the order of their turns */
     ARRAY(const char *) factions;
-    size_t routes;
+    size_t turns;
     struct index_hits hits;
 };
 

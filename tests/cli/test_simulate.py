@@ -54,6 +54,16 @@ def test_players_know_live_zones(tmp_path):
         assert 'schedule "raid" does not hold' in picket(*words, "2026-12-24T12:00Z", "--seconds", 0).stderr
 
 
+def test_a_lone_town_is_taken_by_each_side_in_turn(tmp_path):
+    town = {"id": "town", "capture": {"seconds": 60, "min": 2, "by": ["red", "blue"]},
+            "circle": {"center": [0, 0], "radius": 200}}
+    with Daemon(tmp_path, {"factions": FACTIONS, "zones": [town]}) as daemon:
+        picket("simulate", "--zones", daemon.zone_file, "--to", daemon.address, "--rate", 1, "--speed", 0,
+               "--seconds", 300)
+        events = daemon.connect().history(types=["control"])
+        assert [event["faction"] for event in events if event["status"] == "captured"][:3] == ["red", "blue", "red"]
+
+
 def test_a_file_without_zones_is_an_error(tmp_path):
     with Daemon(tmp_path, {"zones": []}) as daemon:
         done = picket("simulate", "--zones", daemon.zone_file, "--to", daemon.address, status=1)
