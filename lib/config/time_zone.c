@@ -99,7 +99,10 @@ static bool read_rule(struct time_zone *zone, struct text footer)
         return false;
     char *rule = memory_copy(footer.data + 1, footer.size - 2);
     bool has_summer_time = strchr(rule, ',');
-    if (has_summer_time)
+    /* GLib misreads Ireland's negative summer time. Britain's rule gives the same clocks. */
+    if (strcmp(rule, "IST-1GMT0,M10.5.0,M3.5.0/1") == 0)
+        zone->rule = g_time_zone_new_identifier("GMT0BST,M3.5.0/1,M10.5.0");
+    else if (has_summer_time)
         zone->rule = g_time_zone_new_identifier(rule);
     free(rule);
     return zone->rule || !has_summer_time;

@@ -7,7 +7,6 @@
 #include "tests/config/fixture.h"
 
 enum { DAY = 24 * 3600 };
-#define YEAR_2037 2114380800
 #define YEAR_2045 2366841600
 
 /* Among them are abolished summer times, a skipped day, half hours and a negative summer time. */
@@ -40,9 +39,8 @@ START_TEST(past_and_future_dates_have_the_clocks_of_their_time)
     struct time_zone *zone = time_zone_parse(buffer_text(&tzif));
     setenv("TZ", names[_i], 1);
     tzset();
-    /* Changes are listed up to 2037. GLib, which works out later ones, misreads Ireland's rule. */
-    int64_t end = strcmp(names[_i], "Europe/Dublin") == 0 ? YEAR_2037 : YEAR_2045;
-    for (int64_t date = 0, next = 0; date < end; date = next) {
+    /* Changes are listed up to 2037, and later ones are worked out from a rule. */
+    for (int64_t date = 0, next = 0; date < YEAR_2045; date = next) {
         next = time_zone_next_change(zone, date, date + 20 * (int64_t)DAY);
         check_offset(zone, date, time_zone_offset(zone, date));
         check_offset(zone, next - 1, time_zone_offset(zone, date));
