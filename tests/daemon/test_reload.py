@@ -121,6 +121,8 @@ def test_each_world_gets_the_first_file_that_matches(tmp_path):
 
         daemon.write_settings({"worlds": worlds[:1]})
         game.ok("reload")
+        assert 'world "everon-1" is online, but no entry' in daemon.log
+        assert '"everon-2" is online, but' not in daemon.log
         assert [(e["world"], e["reason"]) for e in game.history(types=["clear"])] == [("everon-1", "edit")]
         assert code(game.call("positions", world="everon-1")) == "unknown_world"
 

@@ -123,6 +123,11 @@ void reload_world(struct world *world, const struct zone_file *file, bool look_a
                             .old_file = world->in_force.file,
                             .is_other_file = look_again && is_served,
                             .problems = is_served ? problems : NULL};
+    if (!is_served && problems && world->is_online)
+        problems_warn(problems, (struct place){0},
+                      "world \"%s\" is online, but no entry of `worlds` matches it now, so its "
+                      "batches are refused",
+                      world->name);
     world_begin_step(world, now);
     world->in_force.file = file;
     world->is_unsaved = true;
