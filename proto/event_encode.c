@@ -84,6 +84,8 @@ static void pack_zone_event(struct pack_open *map, const struct event *event)
         pack_real(pack_key(map, "eta"), event->eta);
     if (event->has_vanished)
         pack_bool(pack_key(map, "vanished"), true);
+    if (event->has_stayed)
+        pack_bool(pack_key(map, "stayed"), true);
     if (event->type == EVENT_CONTROL)
         pack_control(map, event);
     if (zone->name)

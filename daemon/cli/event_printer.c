@@ -134,6 +134,10 @@ static void tell_clear(struct line *line, const struct value *event)
         line->colour = MAGENTA;
         buffer_format(&line->details, "an intruder vanished rather than left: it logged out, died "
                                       "or is no longer reported");
+    } else if (value_is_true(value_find(event, "stayed"))) {
+        line->word = TEXT("STAYED");
+        line->colour = MAGENTA;
+        buffer_format(&line->details, "an intruder is still there, but no longer counts");
     } else if (text_is(reason, "quiet")) {
         buffer_format(&line->details, "no intruder is left");
     } else if (text_is(reason, "offline")) {

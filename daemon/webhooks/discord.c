@@ -10,7 +10,7 @@ enum { NAME_CHARACTERS_MAX = 64, LATE_MS = 60000 };
 enum { FLAG_SUPPRESS_EMBEDS = 1 << 2, FLAG_SUPPRESS_NOTIFICATIONS = 1 << 12 };
 
 /* The first row that matches words an event. A NULL type or key matches anything, and a NULL value
- * means true. Only `quiet` with nobody vanished is an all clear. In the words, {key} is a phrase of
+ * means true. Only `quiet` with all gone away is an all clear. In the words, {key} is a phrase of
  * append_phrase(), or else that field of the event. */
 static const struct wording {
     const char *type, *key, *value, *words;
@@ -26,6 +26,9 @@ static const struct wording {
     {"clear", "vanished", NULL,
      "👻 **Intruder vanished** at {zone}: they logged out, died or stopped being reported there, "
      "and may come back in place"},
+    {"clear", "stayed", NULL,
+     "💤 **Intruder stayed** at {zone}: they are still there but no longer count, as a sleeper or "
+     "a guest does not"},
     {"clear", "reason", "quiet", "✅ **All clear** at {zone}"},
     {"clear", "reason", "disarmed",
      "🌙 **Alarm closed** at {zone}: the zone is disarmed now, and intruders may still be there"},

@@ -113,6 +113,7 @@ struct picket_event translate_event(const struct event *event, struct arena *are
         .counts = translate_counts(event, arena),
         .count_count = event->counts_size,
         .vanished = event->has_vanished,
+        .stayed = event->has_stayed,
     };
     for (size_t i = 0; i < event->pos_count; i++)
         shown.pos[i] = event->pos[i];

@@ -62,6 +62,18 @@ static void raise_alarm(struct world *world, struct zone_state *state)
     }
 }
 
+static void forget_former_intruders(struct world *world, struct zone_state *state)
+{
+    for (enum role role = 0; role < ROLE_INTRUDER && state->intruders_former; role++) {
+        LIST_EACH(link, &state->present[role]) {
+            struct presence *presence = presence_in_zone(link);
+            if (presence->is_former)
+                entity_mark_unsaved(world, presence->entity);
+            presence_set_former(presence, false);
+        }
+    }
+}
+
 void alarm_clear(struct world *world, struct zone_state *state, enum reason reason)
 {
     if (!state->episode)
@@ -70,8 +82,10 @@ void alarm_clear(struct world *world, struct zone_state *state, enum reason reas
                           .zone = state->zone,
                           .reason = reason,
                           .episode = state->episode,
-                          .has_vanished = state->has_vanished && reason == REASON_QUIET};
+                          .has_vanished = state->has_vanished && reason == REASON_QUIET,
+                          .has_stayed = state->intruders_former && reason == REASON_QUIET};
     world_emit(world, &event);
+    forget_former_intruders(world, state);
     world->engine->alarm_count--;
     state->episode = 0;
     state->is_breached = state->is_quiet = state->has_vanished = false;

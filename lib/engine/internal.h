@@ -82,6 +82,7 @@ struct presence {
     uint8_t role : 2, side : 2;
     bool is_shielded : 1; /* the entity is inside a zone of higher priority */
     bool is_new : 1;      /* an intruder that no event has told of at its level */
+    bool is_former : 1;   /* it was an intruder in the open alarm, and is none now */
 };
 
 /* An entity that an alarm could name. */
@@ -109,7 +110,7 @@ struct zone_state {
     bool is_unsaved;
     struct link present[ROLE_COUNT]; /* the dwelling and the intruders are in order of `since` */
 
-    size_t intruders, intruders_inside, intruders_new;
+    size_t intruders, intruders_inside, intruders_new, intruders_former;
     uint64_t episode; /* 0 while clear */
     bool is_breached;
     bool is_quiet;     /* the alarm is open without an intruder */

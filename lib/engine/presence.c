@@ -24,6 +24,12 @@ void presence_set_new(struct presence *presence, bool is_new)
     presence->is_new = is_new;
 }
 
+void presence_set_former(struct presence *presence, bool is_former)
+{
+    presence->state->intruders_former += (size_t)is_former - presence->is_former;
+    presence->is_former = is_former;
+}
+
 static void set_side(struct presence *presence, enum side side)
 {
     struct zone_state *state = presence->state;
@@ -47,6 +53,8 @@ void presence_set(struct world *world, struct presence *presence, enum level lev
     }
     bool is_news = presence->role != ROLE_INTRUDER || level > presence->level;
     presence_set_new(presence, role == ROLE_INTRUDER && (presence->is_new || is_news));
+    presence_set_former(presence, level != LEVEL_OUTSIDE && role != ROLE_INTRUDER &&
+                                      (presence->is_former || presence->role == ROLE_INTRUDER));
     if (presence->role == ROLE_NONE)
         presence->since = world->time;
     if (presence->role != role)

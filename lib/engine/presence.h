@@ -31,6 +31,7 @@ void presence_set(struct world *world, struct presence *presence, enum level lev
 
 /* Sets whether an intruder is new. */
 void presence_set_new(struct presence *presence, bool is_new);
+void presence_set_former(struct presence *presence, bool is_former);
 
 /* Sets its level, and works out again whether it counts. */
 void presence_update(struct world *world, struct presence *presence, enum level level);

@@ -130,6 +130,15 @@ def test_newcomers_warnings_captures_and_vanishing_are_told(tmp_path):
     assert "CLEAR" not in shown
 
 
+def test_a_raider_who_sleeps_in_the_base_is_no_all_clear(tmp_path):
+    with Daemon(tmp_path, {**ZONES, "zones": [{**SQUARE, "ignore_kinds": ["sleeper"]}]}) as daemon:
+        game = daemon.connect()
+        game.report(["x", "red", *INSIDE])
+        game.report(["x", "red", *INSIDE, {"kind": "sleeper"}])
+        shown = picket("watch", "--to", daemon.address, "--alarms", "--after", 0, "--seconds", 1).stdout
+    assert "STAYED   A [blue]: an intruder is still there" in shown and "CLEAR" not in shown
+
+
 def test_config_events_of_other_zones_and_owners_are_left_out(tmp_path):
     zones = {**ZONES, "zones": [SQUARE, {**SQUARE, "id": "B"}]}
     with Daemon(tmp_path, zones) as daemon:

@@ -49,6 +49,7 @@ void log_add(struct log *log, const struct event *event)
         .eta = event->eta,
         .control = event->control,
         .has_vanished = event->has_vanished,
+        .has_stayed = event->has_stayed,
         .has_no_path = event->has_no_path,
     };
     for (size_t i = 0; i < event->pos_count; i++)
@@ -82,6 +83,8 @@ void entry_describe(const struct entry *entry, struct buffer *out)
                       entry->faction);
     if (entry->has_vanished)
         buffer_format(out, " vanished");
+    if (entry->has_stayed)
+        buffer_format(out, " stayed");
     if (entry->reason)
         buffer_format(out, " %s", reason_name(entry->reason));
     if (*entry->detail)

@@ -17,7 +17,7 @@ struct entry {
     double bearing, eta;
     size_t pos_count, intruders, inside;
     enum control control;
-    bool has_vanished, has_no_path;
+    bool has_vanished, has_stayed, has_no_path;
     char world[LOG_NAME_BYTES], zone[LOG_NAME_BYTES], owner[LOG_NAME_BYTES];
     char entity[LOG_NAME_BYTES], faction[LOG_NAME_BYTES], kind[LOG_NAME_BYTES],
         label[LOG_NAME_BYTES];

@@ -17,6 +17,7 @@ struct ref_presence {
     double since;
     enum level as_intruder; /* its level at the end of the last step, if it was one */
     bool is_new;
+    bool has_intruded;  /* in the open alarm, and has not been outside since */
     enum level crossed; /* the peak of a crossing that counts in this step */
 };
 

@@ -73,10 +73,17 @@ static void announce(struct reference *r, size_t z, enum event_type type)
 static void clear(struct reference *r, size_t z, enum reason reason)
 {
     struct ref_zone *zone = &r->zones[z];
+    bool has_stayed = false;
+    EACH_ENTITY(entity, r)
+    {
+        has_stayed |= entity->in[z].has_intruded;
+        entity->in[z].has_intruded = false;
+    }
     if (zone->is_open)
         ref_tell(r, z, NULL,
                  (struct event){.type = EVENT_CLEAR,
                                 .reason = reason,
+                                .has_stayed = has_stayed && reason == REASON_QUIET,
                                 .has_vanished = zone->has_vanished && reason == REASON_QUIET});
     zone->is_open = zone->is_breached = zone->is_quiet = zone->has_vanished = false;
 }
@@ -92,6 +99,7 @@ static void decide_alarm(struct reference *r, size_t z)
         enum level level = ref_has_dwelt(r, presence, z) ? presence->level : LEVEL_OUTSIDE;
         presence->is_new = level && (presence->is_new || level > presence->as_intruder);
         presence->as_intruder = level;
+        presence->has_intruded = level || (presence->has_intruded && presence->level);
         has_stayer |= level != LEVEL_OUTSIDE;
         has_crosser |= presence->crossed != LEVEL_OUTSIDE;
         has_new |= presence->is_new || presence->crossed;

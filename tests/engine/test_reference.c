@@ -62,10 +62,10 @@ static bool agrees(const struct entry *got, const struct entry *want)
            got->to == want->to && got->relation == want->relation && got->reason == want->reason &&
            got->intruders == want->intruders && got->inside == want->inside &&
            got->control == want->control && got->has_vanished == want->has_vanished &&
-           got->has_no_path == want->has_no_path && has_same_measures(got, want) &&
-           !strcmp(got->world, want->world) && !strcmp(got->zone, want->zone) &&
-           !strcmp(got->owner, want->owner) && !strcmp(got->detail, want->detail) &&
-           (is_tie || names_same_entity(got, want));
+           got->has_stayed == want->has_stayed && got->has_no_path == want->has_no_path &&
+           has_same_measures(got, want) && !strcmp(got->world, want->world) &&
+           !strcmp(got->zone, want->zone) && !strcmp(got->owner, want->owner) &&
+           !strcmp(got->detail, want->detail) && (is_tie || names_same_entity(got, want));
 }
 
 static void describe(struct buffer *out, const char *who, const struct log *log, size_t i)
@@ -97,7 +97,7 @@ static const char *compare_logs(struct log *got, struct log *want, struct buffer
 
 struct tally {
     size_t types[EVENT_TYPE_COUNT], reasons[REASON_ANCHOR + 1], controls[CONTROL_CAPTURED + 1];
-    size_t on_outline, vanished, acts;
+    size_t on_outline, vanished, stayed, acts;
 };
 
 static void add_to_tally(struct tally *tally, const struct log *log)
@@ -110,6 +110,7 @@ static void add_to_tally(struct tally *tally, const struct log *log)
         tally->controls[entry->control] += entry->type == EVENT_CONTROL;
         tally->on_outline += entry->type == EVENT_ENTER && entry->distance == 0;
         tally->vanished += entry->has_vanished;
+        tally->stayed += entry->has_stayed;
     }
 }
 
@@ -177,7 +178,7 @@ START_TEST(engine_agrees_with_the_reference)
                       reason_name(reason));
     for (enum control control = 0; control <= CONTROL_CAPTURED; control++)
         ck_assert_msg(tally.controls[control], "no scene had %s", control_name(control));
-    ck_assert(tally.on_outline && tally.vanished);
+    ck_assert(tally.on_outline && tally.vanished && tally.stayed);
     ck_assert_uint_gt(tally.acts, scenes * ACTS * 3 / 4);
 }
 END_TEST

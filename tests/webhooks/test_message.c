@@ -103,13 +103,17 @@ START_TEST(only_quiet_is_all_clear)
 }
 END_TEST
 
-START_TEST(a_raider_who_vanished_is_no_all_clear)
+START_TEST(a_raider_who_vanished_or_stayed_is_no_all_clear)
 {
     struct event clear = event_of(EVENT_CLEAR, 1);
     clear.reason = REASON_QUIET;
     clear.has_vanished = true;
     const char *line = line_of(&clear, (struct message_options){0});
     ck_assert_msg(strstr(line, "logged out") && !strcasestr(line, "clear"), "%s", line);
+    clear.has_vanished = false;
+    clear.has_stayed = true;
+    line = line_of(&clear, (struct message_options){0});
+    ck_assert_msg(strstr(line, "still there") && !strcasestr(line, "clear"), "%s", line);
 }
 END_TEST
 
@@ -243,7 +247,7 @@ TEST_CASE(message)
     tcase_add_checked_fixture(tests, NULL, free_arena);
     tcase_add_test(tests, an_alarm_says_where_who_and_when);
     ADD_TABLE_TEST(tests, only_quiet_is_all_clear, endings);
-    tcase_add_test(tests, a_raider_who_vanished_is_no_all_clear);
+    tcase_add_test(tests, a_raider_who_vanished_or_stayed_is_no_all_clear);
     ADD_TABLE_TEST(tests, each_event_has_its_line_and_only_alarms_ping, live_events);
     ADD_TABLE_TEST(tests, a_name_stays_text, names);
     ADD_TABLE_TEST(tests, a_burst_of_the_longest_names_is_split_within_the_limit, fillers);

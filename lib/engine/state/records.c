@@ -150,6 +150,8 @@ static void pack_presence(struct buffer *out, const struct world *world,
         cursor_natural(cursor_key(&cursor, KEY_ROLE), presence->role);
     if (presence->is_shielded)
         cursor_true(cursor_key(&cursor, "shielded"));
+    if (presence->is_former)
+        cursor_true(cursor_key(&cursor, "former"));
     cursor_put_float(&cursor, KEY_DISTANCE, (float)distance);
     cursor_end(out, &cursor);
     map.count = cursor.keys;

@@ -215,6 +215,7 @@ static void read_presence(struct fields in, struct world *world, struct entity *
     presence->is_shielded = read_flag(in, "shielded");
     presence_set(world, presence, level, (enum role)read_natural(in, KEY_ROLE, ROLE_INTRUDER));
     presence_set_new(presence, read_flag(in, "new") && presence->role == ROLE_INTRUDER);
+    presence_set_former(presence, read_flag(in, "former") && presence->role != ROLE_INTRUDER);
     /* After a restart an intruder has dwelt long enough, whatever the dwell is now. */
     presence->since = read_moment(in, "since");
     presence->distance = read_real(in, KEY_DISTANCE);

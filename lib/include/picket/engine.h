@@ -68,6 +68,7 @@ struct picket_event {
     const struct picket_count *counts;
     size_t count_count;
     bool vanished; /* for clear: the last intruders did not all leave, for one was dropped */
+    bool stayed;   /* for clear: an intruder ceased to be one, and is still there */
 };
 
 /* The event and its text last for the call. The handler must return, and must not free the engine;

@@ -22,6 +22,8 @@ local function describe(event)
 		return CONTROL_LINES[event.status]:format(zone, event.faction)
 	elseif event.vanished then
 		return ("Alarm over at %s: an intruder died or logged out there."):format(zone)
+	elseif event.stayed then
+		return ("Alarm over at %s: an intruder is still there, but no longer counts."):format(zone)
 	elseif event.reason ~= "quiet" then
 		return ("Alarm closed at %s (%s)."):format(zone, event.reason)
 	end

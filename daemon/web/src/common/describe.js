@@ -57,8 +57,9 @@ export function describeEvent(event, titleOf) {
     case 'inbound':
       return [place, joined(who(event), `${Math.ceil(event.eta)} s away ${fromWhere(event)}`)];
     case 'clear':
-      return [place, event.vanished ? 'An intruder vanished there, and did not walk out' :
-        CLEAR_REASONS[event.reason] || event.reason];
+      if (event.vanished) return [place, 'An intruder vanished there, and did not walk out'];
+      if (event.stayed) return [place, 'An intruder is still there, but no longer counts'];
+      return [place, CLEAR_REASONS[event.reason] || event.reason];
     case 'control':
       return [place, controlDetail(event)];
     case 'enter':

@@ -15,7 +15,7 @@ function noteOf(event, {alarm, breach}) {
   if (event.type === 'inbound') return `Inbound to ${place}: ${detail}`;
   if (event.type === 'control') return event.status === 'captured' ? `${place}: ${detail}` : '';
   if (event.type !== 'clear') return '';
-  if (event.vanished || event.reason !== 'quiet') return `${place}, alarm ended: ${detail}`;
+  if (event.vanished || event.stayed || event.reason !== 'quiet') return `${place}, alarm ended: ${detail}`;
   if (!alarm || event.at - alarm.at > BRIEF_MS) return '';
   return `${MARKS[(breach || alarm).type]} ${place}: ${who(breach || alarm)} passed ${breach ? 'through' : 'by'}`;
 }

@@ -31,6 +31,7 @@ class Event(TypedDict, total=False):
     bearing: float
     eta: float
     vanished: bool
+    stayed: bool
     status: str
     counts: dict[str, int]
     action: str

@@ -113,6 +113,8 @@ class PicketWatch
 		string type = news.Text("type");
 		if (news.Text("vanished") == "true")
 			return "intruder died or logged out";
+		if (news.Text("stayed") == "true")
+			return "intruder stayed, but no longer counts";
 		if (type == "clear" && news.Text("reason") != "quiet")
 			return "alarm closed";
 		if (type == "escalate")
