@@ -53,6 +53,15 @@ void importer_set_field(struct importer *importer, struct candidate *candidate,
     candidate->fields[field] = kept;
 }
 
+void importer_add_warning(struct importer *importer, const char **warning, const char *more)
+{
+    if (*warning && strstr(*warning, more))
+        return;
+    char *joined = memory_format("%s%s%s", *warning ? *warning : "", *warning ? "; " : "", more);
+    *warning = arena_copy(importer->arena, text_of(joined)).data;
+    free(joined);
+}
+
 void importer_allow(struct importer *importer, struct candidate *candidate,
                     struct import_names *names)
 {
@@ -73,6 +82,7 @@ bool importer_is_full(const struct importer *importer)
 
 void importer_make_safe(struct importer *importer, struct candidate *candidate)
 {
+    candidate->access.kind = ACCESS_SAFE;
     importer_set_field(importer, candidate, ZONE_ARMED, value_of_bool(false));
     importer_set_field(importer, candidate, ZONE_PRIORITY, value_of_natural(1));
 }

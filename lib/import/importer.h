@@ -6,6 +6,20 @@
 #include "lib/base/suggest.h"
 #include "lib/import/import.h"
 
+enum access_kind {
+    ACCESS_PLAIN,
+    ACCESS_SAFE,   /* anyone may be there */
+    ACCESS_CLAIM,  /* it has owners or members */
+    ACCESS_CLOSED, /* no one else may enter */
+};
+
+/* Who may be in a zone, by the rules of its own game. See priorities.h. */
+struct access_rules {
+    enum access_kind kind;
+    double priority;
+    bool allows_entry; /* even to closed zones of lower priority */
+};
+
 /* Something in the source that is a zone, or might be taken for one. */
 struct candidate {
     struct place place;
@@ -15,6 +29,7 @@ struct candidate {
     const char *warning;       /* how the zone differs from the source, or NULL */
     const char *rules_warning; /* the same, of who raises its alarm and when */
     bool is_later_part; /* of the same thing as the candidate before, so it has the same id */
+    struct access_rules access;
     struct shape shape;
     struct ring *rings; /* of a polygon, in the importer's arena */
     size_t ring_count;
@@ -59,6 +74,9 @@ struct point *importer_new_points(struct importer *importer, struct ring *ring, 
 /* Gives the candidate a field in the zone file's form. */
 void importer_set_field(struct importer *importer, struct candidate *candidate,
                         enum zone_field field, struct value value);
+
+/* Adds to a candidate's `warning` or `rules_warning`, unless it says that already. */
+void importer_add_warning(struct importer *importer, const char **warning, const char *more);
 
 struct import_names {
     struct text *items;

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 
 #include "lib/base/map.h"
+#include "lib/config/lint_factions.h"
 #include "lib/config/zone_file.h"
 #include "lib/import/importer.h"
 #include "lib/import/lua_eval.h"
+#include "lib/import/priorities.h"
 
 /* An area inherits from no more parents than this, which also ends a cycle of them. */
 #define PARENTS_MAX 32
@@ -163,6 +165,7 @@ static void add_area(struct importer *importer, const struct luanti_area *area)
     import_set_block_heights(candidate, low[1], high[1]);
     candidate->fields[ZONE_OWNER] = import_member(area->body, "owner");
     allow_owners(importer, candidate, area);
+    candidate->access.kind = ACCESS_CLAIM;
     /* Anyone may build in an open area, whatever other areas hold it. */
     bool is_open = false;
     for (const struct luanti_area *each = area; each; each = each->next_alike)
@@ -174,6 +177,25 @@ static void add_area(struct importer *importer, const struct luanti_area *area)
     for (const struct luanti_area *each = area->next_alike; each; each = each->next_alike)
         add_candidate(importer, each)->skipped =
             "it only adds an owner to an area with the same corners, whose `allow` has them";
+}
+
+/* `bob` and `Bob` can be two players, but a zone file takes them for a slip unless it is told. */
+static void list_distinct_owners(struct importer *importer)
+{
+    struct import_names owners = {0};
+    for (size_t i = 0; i < importer->candidates.count; i++) {
+        struct text owner = value_text(importer->candidates.items[i].fields[ZONE_OWNER]);
+        if (text_is_name(owner))
+            *ARRAY_ADD(&owners) = owner;
+    }
+    struct value twins = faction_lint_case_twins(owners.items, owners.count, importer->arena);
+    free(owners.items);
+    if (twins.count == 0)
+        return;
+    struct value *settings = arena_take(importer->arena, 1, sizeof *settings);
+    *settings = value_new_map(importer->arena);
+    value_put(settings, "distinct_factions", twins);
+    importer->settings = settings;
 }
 
 static void luanti_read(struct importer *importer, struct text source)
@@ -192,6 +214,8 @@ static void luanti_read(struct importer *importer, struct text source)
     for (size_t i = 0; i < list.count && !importer_is_full(importer); i++)
         if (areas[i].original == &areas[i])
             add_area(importer, &areas[i]);
+    priorities_assign(importer);
+    list_distinct_owners(importer);
     free(areas);
 }
 

@@ -7,6 +7,7 @@
 #include "lib/geom/polygon_valid.h"
 #include "lib/import/importer.h"
 #include "lib/import/outlines.h"
+#include "lib/import/priorities.h"
 
 #define POLY2D_POINTS_MAX 10000
 
@@ -147,30 +148,35 @@ static bool read_members(const struct worldguard_reader *reader, const struct va
     return has_groups;
 }
 
-/* WorldGuard's `deny` also wins over regions of the same priority. A zone shields only from lower
- * ones. */
-static void shield_from_equals(struct importer *importer, struct candidate *candidate)
+static double read_priority(struct importer *importer, const struct value *region)
 {
-    const struct value *given = candidate->fields[ZONE_PRIORITY];
+    const struct value *given = import_member(region, "priority");
     double priority = 0;
-    if (!given ||
-        field_number(given, "priority", INT32_MIN, INT32_MAX, &priority, importer->problems))
-        importer_set_field(importer, candidate, ZONE_PRIORITY,
-                           value_of_real(priority + (priority < INT32_MAX)));
+    if (given &&
+        field_number(given, "priority", INT32_MIN, INT32_MAX, &priority, importer->problems) &&
+        priority != floor(priority))
+        problems_error(importer->problems, given->place, "priority must be a whole number");
+    return priority;
 }
 
 static void read_rules(const struct worldguard_reader *reader, const struct value *region,
                        struct candidate *candidate)
 {
     bool has_groups = read_members(reader, region, candidate);
-    candidate->fields[ZONE_PRIORITY] = import_member(region, "priority");
-    bool is_safe =
-        has_flag(reader, region, "pvp", "deny") || has_flag(reader, region, "invincible", "allow");
-    if (is_safe && !candidate->fields[ZONE_ALLOW] && !has_flag(reader, region, "entry", "deny")) {
-        importer_set_field(reader->importer, candidate, ZONE_ARMED, value_of_bool(false));
+    bool is_closed = has_flag(reader, region, "entry", "deny");
+    bool is_safe = !is_closed && (has_flag(reader, region, "pvp", "deny") ||
+                                  has_flag(reader, region, "invincible", "allow"));
+    candidate->access = (struct access_rules){
+        .kind = is_closed                                     ? ACCESS_CLOSED
+                : has_groups || candidate->fields[ZONE_ALLOW] ? ACCESS_CLAIM
+                                                              : ACCESS_PLAIN,
+        .priority = read_priority(reader->importer, region),
+        .allows_entry = has_flag(reader, region, "entry", "allow"),
+    };
+    if (is_safe && !candidate->fields[ZONE_ALLOW]) {
+        importer_make_safe(reader->importer, candidate);
         candidate->rules_warning = "not armed: it is a safe zone, with no players as members";
-        shield_from_equals(reader->importer, candidate);
-    } else if (is_safe && !has_groups && candidate->fields[ZONE_ALLOW]) {
+    } else if (is_safe && !has_groups) {
         candidate->rules_warning = "armed, as a claim with members: if it is a public safe zone, "
                                    "give it `armed: false`";
     } else if (has_groups) {
@@ -222,6 +228,7 @@ static void worldguard_read(struct importer *importer, struct text source)
     }
     for (size_t i = 0; i < regions->count && !importer_is_full(importer); i++)
         read_region(&reader, &regions->items[2 * i], &regions->items[2 * i + 1]);
+    priorities_assign(importer);
     map_free(&reader.by_name);
 }
 

@@ -207,6 +207,18 @@ def test_a_shopper_in_a_worldguard_safe_zone_alarms_no_region_around_it(picket, 
     assert "enemies came, but no alarm rose" in done.stderr and "never names" not in done.stderr
 
 
+def test_a_thief_in_a_vault_within_a_worldguard_safe_zone_raises_its_alarm(picket, tmp_path):
+    def box(low, high, **flags):
+        return {"type": "cuboid", "min": dict.fromkeys("xyz", low), "max": dict.fromkeys("xyz", high), "flags": flags}
+
+    regions = {"spawn": box(-50, 50, pvp="deny"), "vault": box(0, 9, entry="deny")}
+    imported = picket("import", yaml.safe_dump({"regions": regions})).stdout
+    (tmp_path / "vault.yaml").write_text(imported.replace("# factions", "factions"))
+    done = picket("replay", '{"entities": [["thief", "red", 5, 5, 5]]}', "--zones", tmp_path / "vault.yaml", "--json")
+    events = map(json.loads, done.stdout.splitlines())
+    assert [event["zone"] for event in events if event["type"] == "breach"] == ["vault"]
+
+
 def test_factions_that_differ_in_case_come_back_from_an_export(picket):
     zones = {"distinct_factions": ["Wolves", "wolves"], "factions": {"Wolves": {"enemies": ["wolves"]}},
              "zones": [{"id": "a", "owner": "wolves", "circle": {"center": [0, 0], "radius": 5}}]}
