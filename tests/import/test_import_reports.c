@@ -11,6 +11,10 @@
 #define FEATURE(properties)                                                                        \
     "{\"properties\":{" properties "},\"geometry\":" POLYGON("[[0,0],[1,0],[0,1]]") "}"
 #define COLLECTION(features) "{\"type\":\"FeatureCollection\",\"features\":[" features "]}"
+#define LINE(prefab, rest)                                                                         \
+    "\nPolylineShapeEntity : \"" prefab "\" {\n" rest                                              \
+    "\n Points {\n P {\n Position 0 0 0\n }\n P {\n Position 9 0 0\n }\n P {\n Position 0 0 9\n "  \
+    "}\n }\n}"
 #define LONG "ééééééééééééééééééééééééééééééééé"
 
 static const struct {
@@ -48,6 +52,17 @@ static const struct {
     {"--[==[\n" CIRCLE "]==] x = \"CircleZone:Create(\" ComboZone:Create({\n" CIRCLE "," CIRCLE
      "})",
      2, "5:2", "\"a-2\": renamed"},
+    {LINE("Limit.et", ""), 1, "2:1", "taken as closed"},
+    {LINE("Roads/RoadblockZone.et", ""), 1, "2:1", "taken as closed"},
+    {LINE("Limit.et", "IsClosed 0"), 0, "2:1", "tick Is Closed"},
+    {LINE("Walls/Stone_01.et", ""), 0, "2:1", "road, wall or other open line"},
+    {LINE("Shape.et", "{\n RoadGeneratorEntity {\n }\n}"), 0, "2:1",
+     "road, wall or other open line"},
+    {"\nPolylineShapeEntity : \"a.et\" {\n}", 0, "2:1", "points are not in this file"},
+    {"\nSCR_CaptureAndHoldArea : \"a.et\" {\n}", 0, "2:1", "in its prefab"},
+    {"\nSCR_EditorRestrictionZoneEntity : \"a.et\" {\n}", 0, "2:1", "in its prefab"},
+    {"\nGenericEntity : \"Area.et\" {\n}", 0, "2:1", "in its prefab"},
+    {"\nA : \"a.et\" {\n components {\n Base {\n m_iRadius 9\n }\n }\n}", 0, "2:1", "m_iRadius"},
     {"PK\3\4", 0, "1:1", "a zip file"},
     {"\n// north\n/* side */ " POLYGON(""), 0, "2:1", "before line 3, column 12"},
     {"{\"north\": [" POLYGON("") "]}", 0, "1:1", "top level is not GeoJSON"},

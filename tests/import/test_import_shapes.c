@@ -74,6 +74,20 @@ static const struct {
            "Position 0 0 9\n }\n ShapePoint {\n Position 9 0 0\n }\n }\n}"),
      {101, 0, 199},
      {101, 0, 201}},
+    {CHILD("$grp PolylineShapeEntity : \"Broadcast/Limit.et\" {\n {\n Points {\n ShapePoint {\n "
+           "}\n ShapePoint {\n "
+           "Position 0 0 9\n }\n ShapePoint {\n Position 9 0 0\n }\n }\n }\n}"),
+     {101, 0, 199},
+     {101, 0, 201}},
+    {CHILD("Trigger {\n scale 2\n SphereRadius 4\n}"), {107, 5, 200}, {109, 5, 200}},
+    {CHILD("Trigger {\n scale 0.5\n SphereRadius 4\n}"), {103, 5, 200}, {105, 5, 200}},
+    {CHILD("SCR_EditorRestrictionZoneEntity {\n m_fZoneRadius 30\n}"),
+     {129, 900, 200},
+     {131, 5, 200}},
+    {CHILD(
+         "A {\n components {\n SCR_ScenarioFrameworkArea \"{1}\" {\n m_fAreaRadius 30\n }\n }\n}"),
+     {129, 5, 200},
+     {100, 36, 200}},
     {"{\"CircleZones\":[{\"Center\":[10,300,90],\"Radius\":5}]}", {14, -7, 90}, {10, 90, 300}},
     {"{\"CylinderZones\":[{\"Center\":[0,300,0],\"Radius\":5,\"Height\":20}]}",
      {4, 320, 0},
