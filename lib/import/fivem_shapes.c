@@ -11,8 +11,8 @@ static bool skip(struct fivem_zone *zone, struct lua_value value, const char *wh
     char reason[200];
     if (value.type == LUA_UNKNOWN)
         snprintf(reason, sizeof reason,
-                 "its %s is computed from the game or from another file: name that file before "
-                 "this one, or write the numbers out",
+                 "its %s is computed from the game, from another file or in a way that import "
+                 "does not follow: name that file before this one, or write the numbers out",
                  what);
     else
         snprintf(reason, sizeof reason, "its %s is %s", what,
@@ -36,13 +36,18 @@ static bool read_option(struct fivem_zone *zone, const char *key, double *number
     return lua_is_false(value) || read_number(zone, value, key, number);
 }
 
+static bool read_angle(struct fivem_zone *zone, const char *what, double *degrees)
+{
+    return lua_is_false(zone->angle) || read_number(zone, zone->angle, what, degrees);
+}
+
 static bool read_heights(struct fivem_zone *zone)
 {
     return read_option(zone, "minZ", &zone->candidate->height_min) &&
            read_option(zone, "maxZ", &zone->candidate->height_max);
 }
 
-static struct lua_value axis_of(struct lua_value point, unsigned axis)
+struct lua_value fivem_axis(struct lua_value point, unsigned axis)
 {
     static const char *const names[] = {"x", "y", "z", "w"};
     struct lua_value named = lua_member(point, names[axis]);
@@ -52,7 +57,7 @@ static struct lua_value axis_of(struct lua_value point, unsigned axis)
 unsigned fivem_axis_count(struct lua_value value)
 {
     unsigned count = value.type == LUA_VECTOR ? value.axis_count : 0;
-    while (value.type == LUA_TABLE && count < 4 && axis_of(value, count).type == LUA_NUMBER)
+    while (value.type == LUA_TABLE && count < 4 && fivem_axis(value, count).type == LUA_NUMBER)
         count++;
     return count >= 2 && lua_length(value) <= 4 ? count : 0;
 }
@@ -63,7 +68,7 @@ static bool read_axes(struct fivem_zone *zone, struct lua_value point, const cha
     if (point.type != LUA_VECTOR && point.type != LUA_TABLE)
         return skip(zone, point, what);
     for (unsigned i = 0; i < count; i++)
-        if (!read_number(zone, axis_of(point, i), what, &axes[i]))
+        if (!read_number(zone, fivem_axis(point, i), what, &axes[i]))
             return false;
     if (!zone->is_anchored)
         zone->anchor = (struct point){import_round(axes[0]), import_round(axes[1])};
@@ -136,7 +141,7 @@ void fivem_box(struct fivem_zone *zone)
     if (!read_axes(zone, zone->place, "centre", 2, center) ||
         !read_number(zone, zone->size[0], "length", &length) ||
         !read_number(zone, zone->size[1], "width", &width) ||
-        !read_option(zone, "heading", &heading) || !read_heights(zone) ||
+        !read_angle(zone, "heading", &heading) || !read_heights(zone) ||
         !read_sides(zone, "scale", scale) || !read_sides(zone, "offset", offset))
         return;
     double reach[TOP];
@@ -208,7 +213,7 @@ void fivem_ox_poly(struct fivem_zone *zone)
         return;
     double *heights = arena_take(zone->importer->arena, count, sizeof *heights);
     for (size_t i = 0; i < count; i++)
-        if (!read_number(zone, axis_of(lua_item(zone->place, i + 1), 2), "points' height",
+        if (!read_number(zone, fivem_axis(lua_item(zone->place, i + 1), 2), "points' height",
                          &heights[i]))
             return;
     find_plane(heights, count, &low, &high);
@@ -224,7 +229,7 @@ void fivem_ox_box(struct fivem_zone *zone)
     double center[3], size[3] = {4, 4, 4}, rotation = 0;
     if (!read_axes(zone, zone->place, "centre", 3, center) ||
         (!lua_is_false(zone->size[0]) && !read_axes(zone, zone->size[0], "size", 3, size)) ||
-        !read_option(zone, "rotation", &rotation))
+        !read_angle(zone, "rotation", &rotation))
         return;
     zone->candidate->shape = (struct shape){
         ZONE_RECTANGLE, zone->anchor, {fabs(size[0]), fabs(size[1])}, clockwise(rotation)};
@@ -237,4 +242,12 @@ void fivem_ox_sphere(struct fivem_zone *zone)
     double center[3], radius = 2;
     if (read_axes(zone, zone->place, "centre", 3, center) && read_option(zone, "radius", &radius))
         import_set_sphere(zone->candidate, zone->anchor, center[2], radius);
+}
+
+void fivem_ox_point(struct fivem_zone *zone)
+{
+    double center[3], distance;
+    if (read_axes(zone, zone->place, "centre", 3, center) &&
+        read_number(zone, zone->size[0], "distance", &distance))
+        import_set_sphere(zone->candidate, zone->anchor, center[2], distance);
 }

@@ -136,11 +136,56 @@ static struct lua_value find_options(struct lua_value table)
         if (options.type != LUA_TABLE || options.table->entry_count > OPTIONS_MAX)
             continue;
         if ((has(options, "minZ") || has(options, "maxZ") || has(options, "heading") ||
-             has(options, "useZ")) &&
+             has(options, "rotation") || has(options, "useZ")) &&
             find_center(options).type == LUA_NIL && find_outline(options).type == LUA_NIL)
             return options;
     }
     return table;
+}
+
+static struct lua_value find_member(struct lua_value table, const struct fivem_zone *zone,
+                                    const char *key)
+{
+    return lua_member(has(zone->options, key) ? zone->options : table, key);
+}
+
+/* A table need not use the word of the library that its other keys suggest, which is `usual`. */
+static void find_angle(struct lua_value table, struct fivem_zone *zone, const char *usual)
+{
+    const char *const keys[] = {usual, "heading", "rotation"};
+    static const char *const likely_keys[] = {"angle", "rot", "h"};
+    for (size_t i = 0; i < COUNT_OF(keys) && zone->angle.type == LUA_NIL; i++)
+        zone->angle = find_member(table, zone, keys[i]);
+    if (zone->angle.type != LUA_NIL)
+        return;
+    for (size_t i = 0; i < COUNT_OF(likely_keys) && zone->angle.type == LUA_NIL; i++)
+        zone->angle = find_member(table, zone, likely_keys[i]);
+    if (zone->angle.type == LUA_NIL)
+        zone->angle = fivem_axis(zone->place, 3);
+    if (zone->angle.type != LUA_NIL && lua_to_number(zone->angle) != 0)
+        zone->candidate->warning = "it has no heading or rotation, so it is turned by its angle, "
+                                   "rot or h, or by its centre's fourth number";
+}
+
+/* These have a place and a size too, but are only drawn. */
+static bool is_blip_or_marker(struct lua_value table)
+{
+    const struct lua_entry *entry = table.table->parent_entry;
+    const struct lua_table *parent = table.table->parent;
+    if (entry && entry->index && parent)
+        entry = parent->parent_entry;
+    return has(table, "sprite") || (entry && (import_mentions(entry->key, "blip") ||
+                                              import_mentions(entry->key, "marker")));
+}
+
+/* One number that may be a radius, a diameter or a side; or nil. */
+static struct lua_value find_vague_size(struct lua_value table)
+{
+    static const char *const keys[] = {"size", "range", "distance", "diameter"};
+    for (size_t i = 0; i < COUNT_OF(keys) && !is_blip_or_marker(table); i++)
+        if (has(table, keys[i]))
+            return lua_member(table, keys[i]);
+    return (struct lua_value){0};
 }
 
 static bool read_shape(struct lua_value table, struct fivem_zone *zone)
@@ -156,9 +201,11 @@ static bool read_shape(struct lua_value table, struct fivem_zone *zone)
     } else if (has_center && has(table, "length") && has(table, "width")) {
         zone->size[0] = lua_member(table, "length");
         zone->size[1] = lua_member(table, "width");
+        find_angle(table, zone, "heading");
         fivem_box(zone);
     } else if (is_ox_box) {
         zone->size[0] = size;
+        find_angle(table, zone, "rotation");
         fivem_ox_box(zone);
     } else if (has_center && has(table, "radius")) {
         zone->size[0] = lua_member(table, "radius");
@@ -168,6 +215,10 @@ static bool read_shape(struct lua_value table, struct fivem_zone *zone)
     } else if (looks_like_zone(table)) {
         zone->candidate->skipped = "this table looks like a zone, but has no list of points, nor "
                                    "one centre with a size, a radius, or a length and width";
+    } else if (has_center && find_vague_size(table).type != LUA_NIL) {
+        zone->size[0] = find_vague_size(table);
+        zone->candidate->skipped = "this table has a centre and a size, range or distance, which "
+                                   "does not tell its shape: if it is a circle, call that `radius`";
     } else {
         return false;
     }

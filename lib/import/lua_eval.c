@@ -10,6 +10,8 @@
 /* Tokens that may be read in loops and calls, beside one for each byte of the file. */
 #define WORK_MAX 3000000
 #define LIST_MAX 16
+/* Passes of a `while` or `repeat` in which nothing in its condition changes. */
+#define STEADY_PASSES_MAX 1000
 
 enum reach { NEVER_RUNS, MAY_RUN, RUNS };
 
@@ -41,13 +43,16 @@ static void end_doubt(struct lua_parser *parser, size_t first_change, enum reach
 static void read_block(struct lua_parser *parser, enum reach reach)
 {
     struct lua_variable *scope = parser->scope;
-    size_t first_change = parser->changes.count;
+    size_t first_change = parser->changes.count, branch = parser->branch;
     unsigned is_skipped = reach == NEVER_RUNS && parser->repeating;
     bool had_returned = parser->has_returned;
     enum lua_jump jump = parser->jump;
     lua_descend(parser);
     parser->skipping += is_skipped;
     parser->doubtful += reach != RUNS;
+    parser->untaken_count += reach == NEVER_RUNS;
+    if (reach != RUNS)
+        parser->branch = ++parser->branch_count;
     while (!ends_block(&parser->token)) {
         unsigned has_jumped = parser->jump != JUMP_NONE;
         parser->skipping += has_jumped;
@@ -56,6 +61,7 @@ static void read_block(struct lua_parser *parser, enum reach reach)
     }
     if (reach != RUNS) {
         end_doubt(parser, first_change, reach);
+        parser->doubtful_jumps += parser->jump != jump && parser->jump != JUMP_GOTO;
         parser->jump = jump;
     }
     if (reach != RUNS && !had_returned && parser->has_returned) {
@@ -64,6 +70,8 @@ static void read_block(struct lua_parser *parser, enum reach reach)
     }
     parser->skipping -= is_skipped;
     parser->scanner.depth--;
+    parser->branch = branch;
+    parser->ended_scope = parser->scope;
     parser->scope = scope;
 }
 
@@ -74,6 +82,8 @@ static void declare(struct lua_parser *parser, struct text name, struct lua_valu
     struct lua_variable *variable = arena_take(parser->heap->arena, 1, sizeof *variable);
     *variable = (struct lua_variable){.entry.key = name, .outer = parser->scope};
     lua_store(NULL, &variable->entry, value);
+    if (value.type == LUA_FUNCTION && !value.function->name.size)
+        value.function->name = name;
     parser->scope = variable;
 }
 
@@ -83,6 +93,7 @@ static struct lua_value run_function(struct lua_parser *parser, const struct lua
     bool had_returned = parser->has_returned;
     struct lua_value outer = parser->returned;
     enum lua_jump jump = parser->jump;
+    size_t doubtful_jumps = parser->doubtful_jumps;
     lua_expect(parser, "(", place);
     for (size_t i = 0; parser->token.type == TOKEN_NAME; i++) {
         declare(parser, lua_expect_name(parser),
@@ -97,6 +108,7 @@ static struct lua_value run_function(struct lua_parser *parser, const struct lua
     struct lua_value result = parser->has_returned ? parser->returned : LUA_UNKNOWN_VALUE;
     parser->has_returned = had_returned;
     parser->returned = outer;
+    parser->doubtful_jumps = doubtful_jumps;
     parser->jump = jump;
     return result;
 }
@@ -232,10 +244,12 @@ static bool run_pairs(struct lua_parser *parser, struct loop *loop, struct place
     read_values(parser, values);
     lua_expect(parser, "do", place);
     loop->body = lua_tell(parser);
-    if (!is_known || values[0].type != LUA_TABLE)
+    bool is_next = text_is(first, "next") && values[2].type <= LUA_UNKNOWN;
+    struct lua_value table = values[is_next];
+    if (!(is_known || is_next) || table.type != LUA_TABLE)
         return false;
-    size_t left = values[0].table->entry_count, done = 0;
-    for (struct lua_entry *entry = values[0].table->first; left; entry = entry->next, left--) {
+    size_t left = table.table->entry_count, done = 0;
+    for (struct lua_entry *entry = table.table->first; left; entry = entry->next, left--) {
         if (!may_repeat(parser))
             return false;
         if (entry->value.type == LUA_NIL || (is_listed && !entry->index)) {
@@ -247,7 +261,7 @@ static bool run_pairs(struct lua_parser *parser, struct loop *loop, struct place
                  entry->value, RUNS);
         done++;
     }
-    return done && !values[0].table->is_partial;
+    return done && !table.table->is_partial;
 }
 
 static void read_for(struct lua_parser *parser, struct place place)
@@ -265,8 +279,8 @@ static void read_for(struct lua_parser *parser, struct place place)
     lua_expect(parser, "end", place);
 }
 
-/* The body of `while` or `repeat`. A second pass meets what the first has changed as unknown, so
- * zones that would differ from pass to pass are reported. */
+/* The body of a `while` or `repeat` whose end is not known. A second pass meets what the first has
+ * changed as unknown, so zones that would differ from pass to pass are reported. */
 static void read_open_loop(struct lua_parser *parser)
 {
     struct lua_position body = lua_tell(parser);
@@ -274,6 +288,101 @@ static void read_open_loop(struct lua_parser *parser)
     if (may_repeat(parser)) {
         lua_seek(parser, body);
         read_block(parser, MAY_RUN);
+    }
+}
+
+/* Most `while` loops poll the game for ever, and must not use up the work that is left. */
+struct loop_progress {
+    size_t work_floor, steady_passes;
+    size_t untaken_count, doubtful_jumps; /* the parser's, before the last pass */
+    uint64_t condition_digest, body_digest;
+    bool has_body_changed;
+};
+
+static struct loop_progress start_progress(const struct lua_parser *parser)
+{
+    return (struct loop_progress){.work_floor = parser->work_left - parser->work_left / 4};
+}
+
+/* Returns whether the loop goes on, for its body has not left it. */
+static bool run_pass(struct lua_parser *parser, const struct loop *loop,
+                     struct loop_progress *progress)
+{
+    progress->untaken_count = parser->untaken_count;
+    progress->doubtful_jumps = parser->doubtful_jumps;
+    parser->digest = 0;
+    run_body(parser, loop, LUA_UNKNOWN_VALUE, LUA_UNKNOWN_VALUE, RUNS);
+    progress->has_body_changed = parser->digest != progress->body_digest;
+    progress->body_digest = parser->digest;
+    bool goes_on = parser->jump == JUMP_NONE;
+    if (parser->jump == JUMP_BREAK)
+        parser->jump = JUMP_NONE;
+    return goes_on;
+}
+
+/* Whether the next pass runs, as it does if the condition is `wanted`. It is in doubt too if the
+ * loop is not nearing an end: by a change in its condition, or on the way to a branch in its body
+ * that could end it. */
+static enum reach read_loop_condition(struct lua_parser *parser, bool wanted,
+                                      struct loop_progress *progress)
+{
+    parser->digest = 0;
+    bool is_body_flag = !wanted && parser->token.type == TOKEN_NAME; /* as in `until done` */
+    struct lua_value condition = lua_expression(parser).value;
+    bool is_steady = parser->digest == progress->condition_digest;
+    progress->condition_digest = parser->digest;
+    if (condition.type == LUA_UNKNOWN || !may_repeat(parser))
+        return MAY_RUN;
+    if (lua_is_false(condition) == wanted)
+        return NEVER_RUNS;
+    bool has_exit = is_body_flag || parser->untaken_count != progress->untaken_count;
+    bool may_end = !is_steady || (has_exit && progress->has_body_changed &&
+                                  parser->doubtful_jumps == progress->doubtful_jumps &&
+                                  ++progress->steady_passes < STEADY_PASSES_MAX);
+    return may_end && parser->work_left > progress->work_floor ? RUNS : MAY_RUN;
+}
+
+static void read_while(struct lua_parser *parser, struct place place)
+{
+    struct lua_position condition = lua_tell(parser);
+    struct loop_progress progress = start_progress(parser);
+    struct loop loop = {0};
+    for (bool is_first = true;; is_first = false) {
+        lua_seek(parser, condition);
+        enum reach reach = read_loop_condition(parser, true, &progress);
+        lua_expect(parser, "do", place);
+        loop.body = lua_tell(parser);
+        if (reach == RUNS) {
+            if (run_pass(parser, &loop, &progress))
+                continue;
+        } else if (reach == MAY_RUN || (is_first && !parser->repeating)) {
+            /* As with `if`, a flag that is off may change in play. */
+            read_open_loop(parser);
+        } else {
+            run_body(parser, &loop, LUA_UNKNOWN_VALUE, LUA_UNKNOWN_VALUE, NEVER_RUNS);
+        }
+        break;
+    }
+    lua_expect(parser, "end", place);
+}
+
+static void read_repeat(struct lua_parser *parser, struct place place)
+{
+    struct loop_progress progress = start_progress(parser);
+    struct loop loop = {.body = lua_tell(parser)};
+    struct lua_variable *scope = parser->scope;
+    for (enum reach reach = may_repeat(parser) ? RUNS : MAY_RUN; reach != NEVER_RUNS;) {
+        lua_seek(parser, loop.body);
+        unsigned has_left = reach == RUNS && !run_pass(parser, &loop, &progress);
+        if (reach == MAY_RUN)
+            read_open_loop(parser);
+        parser->scope = parser->ended_scope;
+        lua_expect(parser, "until", place);
+        parser->skipping += has_left;
+        enum reach next = read_loop_condition(parser, false, &progress);
+        parser->skipping -= has_left;
+        parser->scope = scope;
+        reach = has_left || reach == MAY_RUN ? NEVER_RUNS : next;
     }
 }
 
@@ -325,16 +434,12 @@ static void read_statement(struct lua_parser *parser)
     } else if (lua_accept(parser, "for")) {
         read_for(parser, place);
     } else if (lua_accept(parser, "while")) {
-        lua_expression(parser);
-        lua_expect(parser, "do", place);
-        read_open_loop(parser);
-        lua_expect(parser, "end", place);
+        read_while(parser, place);
     } else if (lua_accept(parser, "do")) {
         read_block(parser, RUNS);
         lua_expect(parser, "end", place);
     } else if (lua_accept(parser, "repeat")) {
-        read_open_loop(parser);
-        lua_expect(parser, "until", place);
+        read_repeat(parser, place);
     } else if (lua_accept(parser, "return")) {
         read_return(parser);
         start_jump(parser, JUMP_RETURN);
@@ -363,6 +468,23 @@ static void read_script(struct lua_parser *parser, const struct script *script)
     parser->modules[parser->module_count++] = parser->returned;
 }
 
+/* Those that nothing calls by name, such as threads and handlers, go first. They give the others
+ * their arguments. */
+static void walk_unrun_functions(struct lua_parser *parser)
+{
+    for (size_t uncalled = 0, any = 0; any < parser->functions.count && !parser->scanner.failed;) {
+        bool is_early = uncalled < parser->functions.count;
+        struct lua_function *function = parser->functions.items[is_early ? uncalled++ : any++];
+        if (!function->has_run && !(is_early && map_find(&parser->called_names, function->name)))
+            lua_call_function(parser, function, NULL);
+    }
+}
+
+static struct text text_key(const void *text)
+{
+    return *(const struct text *)text;
+}
+
 bool lua_evaluate(const struct script *scripts, size_t count, struct lua_heap *heap,
                   lua_call_fn *on_call, void *context, struct lua_value *result,
                   struct problems *problems)
@@ -371,6 +493,7 @@ bool lua_evaluate(const struct script *scripts, size_t count, struct lua_heap *h
         .scanner = {.arena = heap->arena, .problems = problems},
         .heap = heap,
         .globals = lua_new_table(heap, (struct place){0}),
+        .called_names.key_of = text_key,
         .work_left = WORK_MAX,
         .scripts = scripts,
         .modules = arena_take(heap->arena, count, sizeof *parser.modules),
@@ -382,13 +505,12 @@ bool lua_evaluate(const struct script *scripts, size_t count, struct lua_heap *h
     for (size_t i = 0; i < count && !parser.scanner.failed; i++)
         read_script(&parser, &scripts[i]);
     *result = parser.returned;
-    for (size_t i = 0; i < parser.functions.count; i++)
-        if (!parser.functions.items[i]->has_run && !parser.scanner.failed)
-            lua_call_function(&parser, parser.functions.items[i], NULL);
+    walk_unrun_functions(&parser);
     if (!parser.work_left)
         problems_warn(
             problems, (struct place){0},
             "the script's loops are too long to follow to their end: zones may be missing");
+    map_free(&parser.called_names);
     free(parser.functions.items);
     free(parser.changes.items);
     return !parser.scanner.failed;

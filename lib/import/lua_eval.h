@@ -11,16 +11,20 @@
 
 #define LUA_ARGUMENTS_MAX 12
 
-/* A call of a function that the script does not define. */
 struct lua_call {
     struct place place;
-    struct text object, name; /* the last two names, as in `object:name(` or `a.object.name(` */
+    struct lua_name written, origin; /* they differ after `local Box = BoxZone` */
+    uint32_t handle;                 /* of the object whose member is called, or 0 */
+    size_t branch;                   /* two calls with the same one both run, or neither does */
     struct lua_value arguments[LUA_ARGUMENTS_MAX]; /* nil past `count` */
     size_t count;
     bool is_skipped; /* it is only being passed over, this time, and its arguments mean nothing */
+    bool is_own;     /* the script defines the function, and the evaluator follows it */
+    bool is_assignment; /* no call, but an assignment to that member of an object with a handle */
 };
 
-typedef void lua_call_fn(void *context, const struct lua_call *call);
+/* Returns a handle, by which later calls on this one's result are known, or 0. */
+typedef uint32_t lua_call_fn(void *context, const struct lua_call *call);
 
 /* The scripts share their globals, and may `require` those before them. Gives what the last one
  * returns, and leaves every table that they made in `heap`. `on_call` may be NULL. Returns false,

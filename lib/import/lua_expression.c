@@ -1,5 +1,5 @@
 /* Lua's expressions. */
-#include "lib/import/lua_parser.h"
+#include "lib/import/lua_library.h"
 
 #define UNARY_PRECEDENCE 11
 
@@ -101,64 +101,56 @@ static void read_arguments(struct lua_parser *parser, struct lua_call *call)
     }
 }
 
-/* The few library functions that zones are built with. */
-static struct lua_value call_library(struct lua_parser *parser, const struct lua_call *call)
+static bool has_known_argument(const struct lua_call *call)
 {
-    static const char *const vectors[] = {"vec",  "vector",  "vec2", "vector2",
-                                          "vec3", "vector3", "vec4", "vector4"};
-    const struct lua_value *first = &call->arguments[0];
-    for (unsigned i = 0; i < COUNT_OF(vectors); i++) {
-        if (!text_is(call->name, vectors[i]))
-            continue;
-        /* A vector4 is often pasted into a vector3. Other extra numbers come of decimal commas. */
-        if (call->count > (i / 2 == 1 ? 2 : 4))
-            return lua_string(TEXT("too many numbers"));
-        return lua_vector(call->arguments, call->count, i < 2 ? 0 : i / 2 + 1);
-    }
-    if (text_is(call->name, "tonumber") && call->count == 1)
-        return lua_number(lua_to_number(*first));
-    if (text_is(call->name, "require") ||
-        (text_is(call->object, "lib") && text_is(call->name, "load")))
-        for (size_t i = 0; first->type == LUA_STRING && i < parser->module_count; i++)
-            if (script_is_module(&parser->scripts[i], first->text))
-                return parser->modules[i];
-    if (text_is(call->name, "tostring"))
-        return lua_binary(TEXT(".."), *first, lua_string(TEXT("")), parser->heap->arena);
-    if (text_is(call->object, "table") && text_is(call->name, "insert")) {
-        struct lua_value key =
-            call->count == 2 ? lua_number((double)lua_length(*first) + 1) : LUA_UNKNOWN_VALUE;
-        lua_assign(parser, (struct lua_operand){.container = *first, .key = key},
-                   call->arguments[1]);
-    } else if (parser->on_call) {
-        parser->on_call(parser->context, call);
-    }
-    return LUA_UNKNOWN_VALUE;
+    for (size_t i = 0; i < call->count; i++)
+        if (call->arguments[i].type != LUA_UNKNOWN)
+            return true;
+    return false;
 }
 
-/* A function is run again only if something is known of its arguments: otherwise it would find
- * nothing new. */
+/* A function whose arguments are all unknown is run only once: it would find nothing new. */
 static bool is_worth_running(const struct lua_parser *parser, const struct lua_function *function,
                              const struct lua_call *call)
 {
-    bool is_new = !function->has_run;
-    for (size_t i = 0; i < call->count; i++)
-        is_new |= call->arguments[i].type != LUA_UNKNOWN;
+    bool is_new = !function->has_run_unknown || call->count == 0 || has_known_argument(call);
     return is_new && !function->is_running && parser->work_left &&
            parser->scanner.depth < SCANNER_DEPTH_MAX;
 }
 
-static struct lua_value read_call(struct lua_parser *parser, struct lua_value callee,
-                                  struct text object, struct text name, struct place place)
+static void note_called_name(struct lua_parser *parser, struct text name)
 {
-    struct lua_call call = {
-        .place = place, .object = object, .name = name, .is_skipped = parser->skipping};
+    if (!name.size || map_find(&parser->called_names, name))
+        return;
+    struct text *kept = arena_take(parser->heap->arena, 1, sizeof *kept);
+    *kept = name;
+    map_add(&parser->called_names, kept);
+}
+
+static struct lua_value read_call(struct lua_parser *parser, struct lua_operand operand,
+                                  struct lua_name written, struct lua_name origin,
+                                  struct place place)
+{
+    struct lua_value callee = operand.value;
+    struct lua_call call = {.place = place,
+                            .written = written,
+                            .origin = origin,
+                            .handle = operand.container.handle,
+                            .branch = parser->branch,
+                            .is_skipped = parser->skipping};
+    note_called_name(parser, written.member);
     read_arguments(parser, &call);
     if (parser->scanner.failed)
         return LUA_UNKNOWN_VALUE;
     if (callee.type != LUA_FUNCTION)
-        return call_library(parser, &call);
-    if (is_worth_running(parser, callee.function, &call))
+        return lua_library_call(parser, &call);
+    call.is_own = true;
+    if (parser->on_call)
+        parser->on_call(parser->context, &call);
+    if (is_worth_running(parser, callee.function, &call)) {
+        callee.function->has_run_unknown |= !has_known_argument(&call);
         return lua_call_function(parser, callee.function, &call);
+    }
     /* So that it is walked at the end with unknown arguments, and what it makes is not missed. */
     callee.function->has_run &= parser->work_left && parser->scanner.depth < SCANNER_DEPTH_MAX;
     return LUA_UNKNOWN_VALUE;
@@ -167,8 +159,9 @@ static struct lua_value read_call(struct lua_parser *parser, struct lua_value ca
 /* `Config.Zones = ...` may add to a table that another file has made. */
 static struct lua_value container_of(struct lua_parser *parser, struct lua_operand operand)
 {
-    if (operand.value.type != LUA_UNKNOWN || operand.container.type != LUA_TABLE ||
-        operand.key.type != LUA_STRING || !lua_token_is(&parser->token, "="))
+    if (operand.value.type != LUA_UNKNOWN || operand.value.handle ||
+        operand.container.type != LUA_TABLE || operand.key.type != LUA_STRING ||
+        !lua_token_is(&parser->token, "="))
         return operand.value;
     struct lua_value table = lua_new_table(parser->heap, parser->token.place);
     table.table->is_partial = true;
@@ -180,16 +173,18 @@ static struct lua_value container_of(struct lua_parser *parser, struct lua_opera
 static struct lua_operand read_suffixed(struct lua_parser *parser)
 {
     struct place place = parser->token.place;
-    struct text object = {0}, name = {0};
+    struct lua_name written = {0}, origin = {0};
     struct lua_operand operand = {0};
     if (lua_accept(parser, "(")) {
         operand.value = lua_expression(parser).value;
         lua_expect(parser, ")", place);
     } else {
-        name = lua_expect_name(parser);
-        operand = lua_variable_named(parser, name);
+        written.member = origin.member = lua_expect_name(parser);
+        operand = lua_variable_named(parser, written.member);
     }
     for (;;) {
+        if (operand.value.is_named)
+            origin = operand.value.name;
         bool is_optional = lua_accept(parser, "?");
         struct lua_value key;
         if (lua_accept(parser, ".") || lua_accept(parser, ":")) {
@@ -199,15 +194,18 @@ static struct lua_operand read_suffixed(struct lua_parser *parser)
             lua_expect(parser, "]", place);
         } else if (lua_token_is(&parser->token, "(") || lua_token_is(&parser->token, "{") ||
                    parser->token.type == TOKEN_STRING) {
-            operand = (struct lua_operand){
-                .value = read_call(parser, operand.value, object, name, place)};
-            object = name = (struct text){0};
+            operand =
+                (struct lua_operand){.value = read_call(parser, operand, written, origin, place)};
+            written = origin = (struct lua_name){0};
             continue;
         } else {
+            if (operand.value.type == LUA_UNKNOWN && !operand.value.handle && origin.member.size)
+                operand.value = lua_library_value(origin);
             return operand;
         }
-        object = name;
-        name = key.type == LUA_STRING ? key.text : (struct text){0};
+        struct text member = key.type == LUA_STRING ? key.text : (struct text){0};
+        written = (struct lua_name){written.member, member};
+        origin = (struct lua_name){origin.member, member};
         if (!is_optional || operand.value.type != LUA_NIL)
             operand = lua_operand_member(container_of(parser, operand), key);
     }
@@ -267,6 +265,7 @@ static struct lua_operand read_above(struct lua_parser *parser, int limit)
     } else {
         left = read_simple(parser);
     }
+    lua_digest(parser, left.value);
     for (int precedence; (precedence = precedence_of(&parser->token)) > limit;) {
         struct text sign = parser->token.text;
         lua_advance(parser);

@@ -86,7 +86,14 @@ struct lua_operand lua_variable_named(struct lua_parser *parser, struct text nam
 void lua_assign(struct lua_parser *parser, struct lua_operand target, struct lua_value value)
 {
     struct lua_table *table = target.container.type == LUA_TABLE ? target.container.table : NULL;
-    if (parser->skipping || (!table && !target.variable))
+    if (parser->skipping)
+        return;
+    if (target.container.handle && target.key.type == LUA_STRING)
+        parser->on_call(parser->context, &(struct lua_call){.place = parser->token.place,
+                                                            .written.member = target.key.text,
+                                                            .handle = target.container.handle,
+                                                            .is_assignment = true});
+    if (!table && !target.variable)
         return;
     struct lua_entry *entry =
         table ? lua_entry(parser->heap, table, target.key) : &target.variable->entry;
@@ -94,7 +101,24 @@ void lua_assign(struct lua_parser *parser, struct lua_operand target, struct lua
         table->is_partial = true;
         return;
     }
+    if (value.type == LUA_FUNCTION && !value.function->name.size)
+        value.function->name = entry->key;
     if (parser->doubtful)
         *ARRAY_ADD(&parser->changes) = (struct lua_change){entry, entry->value};
     lua_store(table, entry, value);
+}
+
+void lua_digest(struct lua_parser *parser, struct lua_value value)
+{
+    uint64_t bits = value.type;
+    if (value.type == LUA_NUMBER || value.type == LUA_VECTOR)
+        memcpy(&bits, value.axes, sizeof bits);
+    else if (value.type == LUA_STRING)
+        bits = value.text.size;
+    else if (value.type == LUA_BOOL)
+        bits = value.truth;
+    else if (value.type == LUA_TABLE)
+        bits = (uint64_t)value.table->place.line << 32 | value.table->place.column;
+    parser->digest = (parser->digest + bits + 1) * 0x9e3779b97f4a7c15;
+    parser->digest ^= parser->digest >> 32;
 }

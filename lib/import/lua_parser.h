@@ -21,7 +21,9 @@ struct lua_position {
 struct lua_function {
     struct lua_position parameters;
     struct lua_variable *scope;
+    struct text name; /* that it was first assigned to, or absent */
     bool has_run, is_running;
+    bool has_run_unknown; /* with no argument known */
 };
 
 /* An expression's value and, if it can be assigned to, where that is kept. */
@@ -44,12 +46,18 @@ struct lua_parser {
     struct lua_heap *heap;
     struct lua_value globals;
     struct lua_variable *scope;
+    struct lua_variable *ended_scope; /* of the block that ended last, which `until` can see */
+    struct map called_names;          /* of struct text: those in any call, whether it ran or not */
     ARRAY(struct lua_function *) functions;
     ARRAY(struct lua_change) changes; /* made within blocks that may not run */
     size_t work_left;                 /* at 0, nothing is repeated any more */
     unsigned skipping;                /* above 0, the source is parsed with no effect */
     unsigned repeating;               /* loops, and calls with arguments, under way */
     unsigned doubtful;                /* blocks under way that may not run */
+    size_t branch, branch_count;      /* the number of the innermost of those, and the last given */
+    size_t untaken_count;             /* blocks that a known condition has ruled out */
+    size_t doubtful_jumps;            /* breaks and returns that may have been taken */
+    uint64_t digest;                  /* of the values read, to tell if a loop makes progress */
     enum lua_jump jump;               /* what leaves out the rest of a loop or call */
     bool has_returned;
     struct lua_value returned;
@@ -78,6 +86,9 @@ void lua_descend(struct lua_parser *parser);
 struct lua_operand lua_variable_named(struct lua_parser *parser, struct text name);
 struct lua_operand lua_operand_member(struct lua_value container, struct lua_value key);
 void lua_assign(struct lua_parser *parser, struct lua_operand target, struct lua_value value);
+
+/* Mixes a value into the parser's digest. */
+void lua_digest(struct lua_parser *parser, struct lua_value value);
 
 bool lua_begins_expression(const struct lua_token *token);
 struct lua_operand lua_expression(struct lua_parser *parser);

@@ -254,7 +254,12 @@ struct lua_value lua_unary(struct text sign, struct lua_value a)
         return lua_bool(lua_is_false(a));
     if (text_is(sign, "#") && a.type == LUA_TABLE && !a.table->is_partial)
         return lua_number((double)lua_length(a));
-    return LUA_UNKNOWN_VALUE;
+    if (!text_is(sign, "#") || a.type != LUA_VECTOR)
+        return LUA_UNKNOWN_VALUE;
+    double length = 0;
+    for (size_t i = 0; i < a.axis_count; i++)
+        length = hypot(length, a.axes[i]);
+    return lua_number(length);
 }
 
 struct lua_value lua_vector(const struct lua_value *arguments, size_t count, unsigned axis_count)

@@ -17,11 +17,19 @@ enum lua_type {
     LUA_FUNCTION,
 };
 
+/* The last two names of a path, as in `object:member` or `a.object.member`. */
+struct lua_name {
+    struct text object, member;
+};
+
 struct lua_value {
     enum lua_type type;
     unsigned axis_count;
     struct place place;
+    uint32_t handle; /* of an unknown value: what lua_call_fn returned for it, or 0 */
+    bool is_named;   /* whether an unknown value has `name` */
     union {
+        struct lua_name name; /* what it was first called, before any variable held it */
         bool truth;
         double number;
         struct text text;

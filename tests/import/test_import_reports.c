@@ -52,6 +52,17 @@ static const struct {
     {"--[==[\n" CIRCLE "]==] x = \"CircleZone:Create(\" ComboZone:Create({\n" CIRCLE "," CIRCLE
      "})",
      2, "5:2", "\"a-2\": renamed"},
+    {CIRCLE "a = {coords = vec3(9, 9, 9), size = 5}", 1, "2:5", "does not tell its shape"},
+    {CIRCLE "a = {coords = vec3(9, 9, 9), range = 5}", 1, "2:5", "does not tell its shape"},
+    {CIRCLE "a = {coords = vec4(9, 9, 9, 30), length = 1, width = 2}", 2, "2:5", "fourth number"},
+    {CIRCLE "exports.x:NewSafeZone('a', vec3(1, 2, 3), 4)", 1, "2:1", "does not know it"},
+    {CIRCLE "TriggerEvent('x:addZone', vec3(1, 2, 3), 4)", 1, "2:1", "does not know it"},
+    {CIRCLE "exports.x:CreateBoxZone(vec3(1, 2, 3), 4, 5)", 1, "2:1", "only with a name first"},
+    {CIRCLE "Other:setCenter(vec3(1, 2, 3))", 1, "2:1", "cannot tell which"},
+    {"z = " CIRCLE "z:setRadius(Job())", 1, "1:5", "may change its shape"},
+    {"z = " CIRCLE "z.radius = 4", 1, "1:5", "may change its shape"},
+    {"for _, r in ipairs({1, Job()}) do\nCircleZone:Create(vec2(0, 0), r) end", 1, "2:1",
+     "other zones are imported"},
     {LINE("Limit.et", ""), 1, "2:1", "taken as closed"},
     {LINE("Roads/RoadblockZone.et", ""), 1, "2:1", "taken as closed"},
     {LINE("Limit.et", "IsClosed 0"), 0, "2:1", "tick Is Closed"},
@@ -112,6 +123,10 @@ START_TEST(each_is_reported_with_its_place)
 END_TEST
 
 static const char *const sound[] = {
+    "local B,t=BoxZone,{1,2,3} while #t>1 do local z=B:Create(vec2(table.remove(t,1),0),1,2) "
+    "z:setWidth(9) z.minZ=1 end "
+    "repeat table.insert(t,1,type(t)) local n=#t until n>3 for k in next,t do "
+    "lib.points.new(vec3(k,0,0),math.pi) end",
     "local t={a={coords=vec3(1,2,3),size=vec3(1,2,3)},{points={vec2(0,0),vec2(9,0),vec2(0,9)}}} "
     "local function f(v,n) if n>1 then return end lib.zones.box(v) end for k,v in pairs(t) do for "
     "i=1,2 do f(v,i) end end",
