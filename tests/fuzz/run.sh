@@ -8,7 +8,7 @@ inputs=$(dirname "$0")/inputs
 build=$1
 seconds=${2:-300}
 targets=("${@:3}")
-[ ${#targets[@]} -gt 0 ] || targets=(frames json zones settings recordings importers)
+[ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(ls "$inputs")
 
 mkdir -p "$build/findings"
 status=0
