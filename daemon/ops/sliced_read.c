@@ -5,7 +5,6 @@
 #include "daemon/util/clock.h"
 
 enum {
-    SMALL_WORLD_ITEMS = 8192,
     ITEMS_BETWEEN_CLOCK_READINGS = 256,
     /* Worlds that keep changing are in the end read without a pause. */
     PAUSING_PASSES = 4,
@@ -56,7 +55,7 @@ static bool is_out_of_time(const struct sliced_read *read)
 
 bool sliced_read_pauses(struct sliced_read *read)
 {
-    return read && ++read->items > SMALL_WORLD_ITEMS &&
+    return read && ++read->items > SLICED_READ_SMALL_WORLD_ITEMS &&
            read->items % ITEMS_BETWEEN_CLOCK_READINGS == 0 && read->restarts <= PAUSING_RESTARTS &&
            is_out_of_time(read);
 }
@@ -66,7 +65,8 @@ static struct world_part *part_to_read(struct sliced_read *read, const struct wo
 {
     struct world_part *part = map_find(&read->parts, text_of(world->name));
     if (!part) {
-        if (!filter_passes(read->filter, FILTER_WORLDS, text_of(world->name)))
+        if (*read->only_world ? strcmp(read->only_world, world->name) != 0
+                              : !filter_passes(read->filter, FILTER_WORLDS, text_of(world->name)))
             return NULL;
         part = memory_new(1, sizeof *part);
         part->name = memory_copy_string(world->name);

@@ -11,6 +11,9 @@
 #include "daemon/ops/step_slices.h"
 #include "lib/engine/query.h"
 
+/* A read does not pause within a world that has no more entities and zones than this. */
+enum { SLICED_READ_SMALL_WORLD_ITEMS = 8192 };
+
 struct sliced_read;
 
 /* What has been read of one world. */
@@ -37,7 +40,8 @@ struct sliced_read_type {
 /* It begins its owner's struct, which is allocated, and otherwise zeroed. */
 struct sliced_read {
     const struct sliced_read_type *type;
-    struct filter *filter; /* its own; it says which worlds to read */
+    struct filter *filter;              /* its own; it says which worlds to read, */
+    char only_world[TEXT_NAME_MAX + 1]; /* unless this names one */
 
     struct read_queue *queue;
     struct link link;

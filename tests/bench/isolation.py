@@ -28,9 +28,9 @@ def round_outline(radius, count, center=0):
     return [[p.real, p.imag] for p in (center + cmath.rect(radius, cmath.tau * i / count) for i in range(count))]
 
 
-def crowd(place, count=ROWS_MAX, world="big"):
+def crowd(place, count=ROWS_MAX, world="big", first=0):
     return {"op": "positions", "world": world,
-            "entities": [[i, "red", p.real, p.imag] for i, p in enumerate(place() for _ in range(count))]}
+            "entities": [[first + i, "red", p.real, p.imag] for i, p in enumerate(place() for _ in range(count))]}
 
 
 def cases(rng):
@@ -53,6 +53,8 @@ def cases(rng):
                [{"op": "zones", "world": "big"}])
     places = [{**zone, "ring": 150} for zone in workload.zone_file(workload.outlines(200))["zones"]]
     anywhere = within(workload.side_for(200))
+    yield Case("the entities of a world of 800,000", places, [{"op": "entities", "world": "big"}],
+               [crowd(anywhere, first=i * ROWS_MAX) for i in range(4)])
     for title, worlds in (("4 worlds of 200,000", [crowd(anywhere, world=f"w{i}") for i in range(4)]),
                           ("2,000 worlds of 400", [crowd(anywhere, 400, f"w{i}") for i in range(2000)])):
         yield Case(f"the state of {title}", places, [{"op": "state"}], worlds)

@@ -67,10 +67,21 @@ def test_find_counts_everyone_once_and_puts_exact_matches_first(client):
         *((f"w{number}", "19") for number in range(WORLDS)), (f"w{WORLDS // 2}", "119")]
 
 
+def test_a_large_worlds_entities_are_counted_once_with_those_in_zones_first(tmp_path):
+    with Daemon(tmp_path, {**ZONES, "timeout": 3600}, {"offline_after": 3600}) as daemon:
+        client = daemon.connect()
+        client.report(["other", "green", *INSIDE], world="small")
+        client.report(*([id, "green", *(INSIDE if id % 5000 == 4999 else OUTSIDE)] for id in range(50_000)), time=7)
+        reply = client.ok("entities", world="w", limit=13)
+        assert [int(row[0]) for row in reply["entities"]] == [*range(4999, 50_000, 5000), 0, 1, 2]
+        assert (reply["total"], reply["time"], reply["online"]) == (50_000, 7, True)
+        assert client.ok("entities", world="w", limit=3, zones=["A"])["total"] == 10
+
+
 def test_a_reader_that_leaves_holds_no_world_up(daemon, client):
-    for op in ("state", "find", "subscribe"):
+    for op, more in (("state", {}), ("find", {}), ("subscribe", {}), ("entities", {"world": f"w{WORLDS // 2}"})):
         reader = daemon.connect()
-        reader.send(op, search="player")
+        reader.send(op, search="player", **more)
         reader.close()
     assert client.report(world=f"w{WORLDS // 2}")["accepted"] == 0
 
