@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/config/field.h"
+#include "lib/geom/index.h"
 
 /* Zones are compared by the boxes around them, which errs towards an alarm. */
 struct ranked_zone {
@@ -89,15 +90,40 @@ static void warn_of_overlap(struct importer *importer, struct ranked_zone *shiel
                          "it raises no alarm where a zone of higher priority overlaps it");
 }
 
+/* Of the zones that could shield another: all but those of the lowest priority. */
+static struct index *index_shields(const struct ranked_zone *zones, size_t count)
+{
+    double lowest = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        lowest = fmin(lowest, zones[i].priority);
+    ARRAY(struct index_entry) entries = {0};
+    for (const struct ranked_zone *zone = zones; zone < zones + count; zone++)
+        if (zone->priority > lowest)
+            *ARRAY_ADD(&entries) = (struct index_entry){{zone->low, zone->high}, zone};
+    struct index *index = index_new(entries.items, entries.count);
+    free(entries.items);
+    return index;
+}
+
 static void visit_silenced(struct importer *importer, struct ranked_zone *zones, size_t count,
                            ranked_pair_fn *visit)
 {
+    const struct kernel *kernel = kernel_find(NULL);
+    struct index *shields = index_shields(zones, count);
+    struct index_hits hits = {0};
     for (struct ranked_zone *zone = zones; zone < zones + count; zone++) {
         enum access_kind kind = zone->candidate->access.kind;
-        for (size_t i = 0; (kind == ACCESS_CLAIM || kind == ACCESS_CLOSED) && i < count; i++)
-            if (silences(&zones[i], zone))
-                visit(importer, &zones[i], zone);
+        struct point center = {(zone->low.x + zone->high.x) / 2, (zone->low.y + zone->high.y) / 2};
+        double radius = hypot(zone->high.x - center.x, zone->high.y - center.y);
+        hits.found.count = 0;
+        if (kind == ACCESS_CLAIM || kind == ACCESS_CLOSED)
+            index_search(shields, kernel, center, center, radius, &hits);
+        for (size_t i = 0; i < hits.found.count; i++)
+            if (silences(hits.found.items[i], zone))
+                visit(importer, (struct ranked_zone *)hits.found.items[i], zone);
     }
+    free(hits.found.items);
+    index_free(shields);
 }
 
 static int compare_priorities(const void *left, const void *right)
