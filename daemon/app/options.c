@@ -41,12 +41,13 @@ bool options_read_environment(struct server_options *options, struct problems *p
     fill(&options->listen, "PICKET_LISTEN");
     fill(&options->http, "PICKET_HTTP");
     fill(&options->data, "PICKET_DATA");
-    size_t level = COUNT_OF(levels), record = 0;
+    size_t level = COUNT_OF(levels), record = COUNT_OF(switches);
     read_word(FIELD_KEYS("PICKET_LOG", levels), &level, problems);
     read_word(FIELD_KEYS("PICKET_RECORD", switches), &record, problems);
     options->has_log = level < COUNT_OF(levels);
     options->log = options->has_log ? (enum settings_log)level : SETTINGS_LOG_INFO;
     options->records |= record % 2;
+    options->forbids_recording = record < COUNT_OF(switches) && !options->records;
     return problems->errors == 0;
 }
 
@@ -96,6 +97,8 @@ void options_apply(const struct server_options *options, struct settings *settin
 {
     if (options->has_log)
         settings->log = options->log;
+    if (options->forbids_recording)
+        settings->record = (struct retain_settings){0};
     if (options->admin_secret && (!options->is_secret_a_fallback || settings->token_count == 0))
         settings_add_admin(settings, options->admin_secret);
 }

@@ -10,7 +10,7 @@
 struct server_options {
     struct sources sources;
     const char *listen, *http, *data;
-    bool is_insecure, records;
+    bool is_insecure, records, forbids_recording;
     bool makes_token; /* see options_find_token() */
     const struct kernel *kernel;
 

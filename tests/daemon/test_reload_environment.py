@@ -26,6 +26,14 @@ def test_the_environment_stands_for_the_command_line(tmp_path):
         assert not daemon.http_port and (tmp_path / "elsewhere/journal.db").exists()
 
 
+@pytest.mark.parametrize("variable, setting, is_on", [("", True, True), ("false", True, False), ("1", False, True)])
+def test_the_record_variable_goes_before_the_daemon_file(tmp_path, variable, setting, is_on):
+    with Daemon(tmp_path, settings={"record": setting}, env={**os.environ, "PICKET_RECORD": variable}) as daemon:
+        client = daemon.connect()
+        client.ok("reload")
+        assert client.ok("recording", world="w")["is_on"] == is_on
+
+
 @pytest.mark.parametrize("variable, value, message", [
     ("PICKET_LOG", "loud", "PICKET_LOG must be error, warn"),
     ("PICKET_TOKEN", "short", "PICKET_TOKEN must hold at least 16"),
