@@ -58,16 +58,31 @@ static struct effect judge(const struct step *step, const struct pending_move *p
     return effect;
 }
 
+/* A new anchor has its room already; see verdict_admit_anchor(). */
+static bool needs_room(const struct entity *entity)
+{
+    return entity->is_new ? !entity->is_anchor : entity->is_gone;
+}
+
 static enum row_fault limit_passed(const struct step *step, const struct pending_move *pending,
                                    struct effect effect)
 {
-    const struct entity *entity = pending->entity;
     enum row_fault fault =
-        population_check(step->world, entity->is_new || entity->is_gone, effect.presences);
+        population_check(step->world, needs_room(pending->entity), effect.presences);
     if (!fault && effect.events > 0 && pending->reason != REASON_EDIT &&
         step->events + effect.events > step->world->engine->options.limits.step_events)
         return ROW_OVER_EVENTS;
     return fault;
+}
+
+bool verdict_admit_anchor(struct step *step, struct move *move)
+{
+    if (!move->entity->is_new)
+        return true;
+    move->fault = population_check(step->world, 1, 0);
+    step->has_refused_move |= move->fault != ROW_VALID;
+    step_reserve(step, move->fault == ROW_VALID, 0);
+    return move->fault == ROW_VALID;
 }
 
 bool verdict_refuse_early(struct step *step, struct move *move)
@@ -260,7 +275,7 @@ void verdict_reach(struct step *step, const struct pending_move *pending, struct
     if (applies_at_once(step, &verdict))
         return;
     step->events += effect.events;
-    step_reserve(step, entity->is_new || entity->is_gone, effect.presences);
+    step_reserve(step, needs_room(entity), effect.presences);
     entity->has_verdict = true;
     *ARRAY_ADD(&step->verdicts) = verdict;
 }

@@ -19,6 +19,10 @@ static inline bool pending_seeks_fixed(const struct pending_move *pending)
     return !__builtin_isnan(pending->clearance);
 }
 
+/* For an anchor's row, before any row is measured. A new anchor takes its room for an entity now,
+ * or is refused. Returns whether the row stands. */
+bool verdict_admit_anchor(struct step *step, struct move *move);
+
 /* Refuses the row unmeasured, and returns true, if its entity is one too many. */
 bool verdict_refuse_early(struct step *step, struct move *move);
 
@@ -39,8 +43,8 @@ void verdict_take_row(struct world *world, const struct verdict *verdict);
 /* Judges the tests, whose distances to fixed zones are estimated. A move that nobody need hear of
  * is applied at once, and any other is kept as one of the step's verdicts.
  *
- * An entity whose row a limit refuses stays as it was. An anchor, or an entity without a row, is
- * never refused: past a limit it enters no zone until its next row. */
+ * An entity whose row a limit refuses stays as it was. An admitted anchor, or an entity without a
+ * row, is never refused: past a limit it enters no zone until its next row. */
 void verdict_reach(struct step *step, const struct pending_move *pending, struct zone_test *tests);
 
 /* Applies the step's verdicts, with their presence events. */

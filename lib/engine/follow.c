@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "lib/engine/entity_verdict.h"
 #include "lib/engine/match_rows.h"
 #include "lib/engine/path.h"
 #include "lib/engine/zone_state.h"
@@ -122,7 +123,7 @@ bool follow_place(struct step *step)
     double shortest_step = INFINITY;
     for (size_t i = 0; needs_rows && i < step->moves.count; i++) {
         const struct entity *entity = step->moves.items[i].entity;
-        if (entity->is_anchor)
+        if (entity->is_anchor && verdict_admit_anchor(step, &step->moves.items[i]))
             map_add(&anchor_moves, &step->moves.items[i]);
         if (!entity->is_new && entity->reported < world->time)
             shortest_step = lesser(shortest_step, world->time - entity->reported);
@@ -131,7 +132,12 @@ bool follow_place(struct step *step)
         struct follower *follower = &step->followers.list.items[i];
         if (!follower->anchor)
             continue;
-        place(step, follower, map_find(&anchor_moves, entity_id(follower->anchor)));
+        const struct move *move = map_find(&anchor_moves, entity_id(follower->anchor));
+        if (!move && follower->anchor->is_new) {
+            *follower = (struct follower){.zone = follower->zone};
+            continue;
+        }
+        place(step, follower, move);
         follower->box = box_of(follower, shortest_step);
     }
     map_free(&anchor_moves);
