@@ -37,8 +37,8 @@ enum login_result login_attempt(struct connection *connection, struct text secre
         refuse(refusal, CODE_UNAUTHORIZED, "a subscriber cannot change its token");
         return LOGIN_REFUSED;
     }
-    if (access.token && !connection_share_take(&connection->share, &net->shares, &access,
-                                               net->connections_max, refusal)) {
+    if (access.token && !connection_share_take(&connection->share, &net->shares, net_settings(net),
+                                               &access, net->connections_max, refusal)) {
         log_warn("refused a connection of token \"%s\": %s", access.token->name, refusal->message);
         return LOGIN_REFUSED;
     }

@@ -4,6 +4,9 @@
 
 enum { ISSUED_TOKEN_CONNECTIONS_MAX = 100 };
 
+/* In place of a world, whose name is UTF-8: the count of all that a token has issued. */
+#define ISSUED_BY "\xff"
+
 struct share_count {
     size_t connections, key_size;
     char key[];
@@ -20,8 +23,7 @@ struct map connection_share_table(void)
     return (struct map){.key_of = key_of};
 }
 
-/* The daemon file's tokens have the world "", and a world's own count has the token "". With both,
- * it is the count of all. */
+/* The daemon file's tokens have the world "". With the token "" too, it is the count of all. */
 static struct share_count *count_new(const char *world, const char *token)
 {
     size_t world_size = strlen(world) + 1, key_size = world_size + strlen(token);
@@ -70,34 +72,53 @@ void connection_share_leave(struct connection_share *share, struct map *table)
 {
     leave(table, share->all);
     leave(table, share->token);
-    leave(table, share->world);
+    leave(table, share->issuer);
     *share = (struct connection_share){0};
 }
 
-static bool is_over(const struct share_count *count, const struct share_count *before, size_t most)
+/* The issuer's fixed share, if it has one. */
+static size_t share_for_issued(const struct settings *settings, const char *issuer)
 {
-    return count && count != before && count->connections > most;
+    for (size_t i = 0; i < settings->token_count; i++)
+        if (strcmp(settings->tokens[i].name, issuer) == 0 && settings->tokens[i].limits.connections)
+            return settings->tokens[i].limits.connections;
+    return SHARE_HALF_OF_REST;
+}
+
+static size_t most_of(size_t share, size_t limit, const struct share_count *count,
+                      const struct connection_share *taken)
+{
+    return share_usage(share, limit, count->connections, taken->all->connections).most;
+}
+
+/* Returns false with a refusal. A count that the connection was in before always has room. */
+static bool has_room(const struct share_count *count, const struct share_count *before, size_t most,
+                     const char *whose, struct refusal *refusal)
+{
+    return count == before || count->connections <= most ||
+           refuse(refusal, CODE_BUSY, "%s share of %zu connections", whose, most);
 }
 
 bool connection_share_take(struct connection_share *share, struct map *table,
-                           const struct access *access, size_t limit, struct refusal *refusal)
+                           const struct settings *settings, const struct access *access,
+                           size_t limit, struct refusal *refusal)
 {
-    const char *world = access->issued ? access->issued->world : "";
-    struct connection_share taken = {join(table, "", ""), join(table, world, access->token->name),
-                                     access->issued ? join(table, world, "") : NULL};
-    size_t held = (taken.world ? taken.world : taken.token)->connections;
-    size_t most =
-        share_usage(settings_share(access->token).connections, limit, held, taken.all->connections)
-            .most;
-    size_t token_most =
-        access->issued && most > ISSUED_TOKEN_CONNECTIONS_MAX ? ISSUED_TOKEN_CONNECTIONS_MAX : most;
-    bool is_token_full = is_over(taken.token, share->token, token_most);
-    if (is_token_full || is_over(taken.world, share->world, most)) {
+    const struct issued_token *issued = access->issued;
+    struct connection_share taken = {
+        .all = join(table, "", ""),
+        .token = join(table, issued ? issued->world : "", access->token->name)};
+    size_t most = ISSUED_TOKEN_CONNECTIONS_MAX;
+    if (issued)
+        taken.issuer = join(table, ISSUED_BY, issued->issuer);
+    else
+        most = most_of(settings_share(access->token).connections, limit, taken.token, &taken);
+    if (!has_room(taken.token, share->token, most, "this token has its", refusal) ||
+        (issued &&
+         !has_room(taken.issuer, share->issuer,
+                   most_of(share_for_issued(settings, issued->issuer), limit, taken.issuer, &taken),
+                   "the tokens from this one's issuer have their", refusal))) {
         connection_share_leave(&taken, table);
-        return refuse(refusal, CODE_BUSY, "%s share of %zu connections",
-                      is_token_full ? "this token has its"
-                                    : "this world's issued tokens have their",
-                      is_token_full ? token_most : most);
+        return false;
     }
     connection_share_leave(share, table);
     *share = taken;

@@ -10,7 +10,7 @@
 struct connection_share {
     struct share_count *all; /* of the connections that have shown a token */
     struct share_count *token;
-    struct share_count *world; /* of all the tokens issued for that world, if its token is one */
+    struct share_count *issuer; /* for an issued token: of all that its issuer has made */
 };
 
 /* An empty table of counts. Release it with map_free(), once every share has left it. */
@@ -19,7 +19,8 @@ struct map connection_share_table(void);
 /* Counts the connection against this token rather than its last. Returns false, with a refusal and
  * changing nothing, if the token has its share already. */
 bool connection_share_take(struct connection_share *share, struct map *table,
-                           const struct access *access, size_t limit, struct refusal *refusal);
+                           const struct settings *settings, const struct access *access,
+                           size_t limit, struct refusal *refusal);
 
 /* For one of the daemon file's tokens. */
 struct share_usage connection_share_usage(const struct map *table, const char *token, size_t share,

@@ -23,7 +23,7 @@ static struct text digest_key(const void *token)
 }
 
 struct value issued_token_to_value(struct text secret, const struct value *owners, double expires,
-                                   struct arena *arena)
+                                   const char *issuer, struct arena *arena)
 {
     unsigned char *digest = arena_take(arena, SECRET_DIGEST_BYTES, 1);
     secret_digest(secret, digest);
@@ -31,6 +31,7 @@ struct value issued_token_to_value(struct text secret, const struct value *owner
     value_put(
         &map, "sha256",
         (struct value){.type = VALUE_BYTES, .count = SECRET_DIGEST_BYTES, .data = (char *)digest});
+    value_put(&map, "issuer", value_of_text(text_of(issuer)));
     if (owners)
         value_put(&map, "owners", *owners);
     if (isfinite(expires))
@@ -73,6 +74,8 @@ static bool read_token(struct issued_token *token, const struct named_value *nam
         return false;
     memcpy(token->digest, digest->data, SECRET_DIGEST_BYTES);
     token->expires = expiry_of(named->value);
+    struct text issuer = value_text(value_find(named->value, "issuer"));
+    token->issuer = issuer.size ? arena_copy(&token->arena, issuer).data : "";
     const struct value *list = value_find(named->value, "owners");
     struct settings_names *owners = &token->settings.owners;
     owners->items = arena_take(&token->arena, value_length(list), sizeof *owners->items);

@@ -13,6 +13,7 @@
 struct issued_token {
     struct token_settings settings; /* it has no secret, and its one world is no pattern */
     const char *world;
+    const char *issuer; /* the name of the daemon file's token that made it */
     bool is_withdrawn;
 
     double expires; /* Unix seconds */
@@ -42,10 +43,10 @@ const struct issued_token *issued_tokens_find(const struct issued_tokens *tokens
 /* Withdraws those whose time is up. */
 void issued_tokens_expire(struct issued_tokens *tokens);
 
-/* A token as it is stored: {sha256, owners?, expires?}. `owners`, a list of text, may be NULL, and
- * `expires` infinite. */
+/* A token as it is stored: {sha256, issuer, owners?, expires?}. `owners`, a list of text, may be
+ * NULL, and `expires` infinite. */
 struct value issued_token_to_value(struct text secret, const struct value *owners, double expires,
-                                   struct arena *arena);
+                                   const char *issuer, struct arena *arena);
 
 bool issued_token_has_expired(const struct value *stored);
 

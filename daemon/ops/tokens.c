@@ -88,8 +88,8 @@ static bool issue(struct call *call)
     struct text secret = draw_secret(call);
     if (!secret.data)
         return refuse(&call->refusal, CODE_BUSY, "the system gives no random bytes; try again");
-    struct value token =
-        issued_token_to_value(secret, owners.count ? &owners : NULL, expires, call->arena);
+    struct value token = issued_token_to_value(secret, owners.count ? &owners : NULL, expires,
+                                               call_edit_options(call).by, call->arena);
     if (!call_reply_edit(call, call_store_named_value(call, ISSUED_TOKEN_KIND, name, &token)))
         return false;
     pack_text(pack_key(&call->reply, "secret"), secret);

@@ -156,8 +156,7 @@ const char *engine_status_message(enum engine_status status)
         [ENGINE_TOO_MANY_WORLDS] = "over the daemon's limit of worlds online",
         [ENGINE_OVER_WORLD_SHARE] =
             "over this token's share of the worlds online; raise its `limits.worlds`",
-        [ENGINE_TOO_MANY_EDITS] =
-            "over the limit of run-time edits; `reset` with `edits` drops them",
+        [ENGINE_TOO_MANY_EDITS] = "over the limit of run-time edits; revert, delete or revoke some",
         [ENGINE_CONFLICT] = "the zone has changed since it was read",
     };
     return messages[status];

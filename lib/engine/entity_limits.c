@@ -86,6 +86,7 @@ static void join_share(struct world *world, struct text sender)
     share->worlds++;
     population_add(&share->held, (ptrdiff_t)world->held.entities, (ptrdiff_t)world->held.presences);
     world->share = share;
+    world->is_unsaved = true;
 }
 
 void population_set_share(struct world *world, const struct sender *sender)

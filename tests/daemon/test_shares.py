@@ -8,7 +8,8 @@ ADMIN = {"name": "admin", "secret": "x" * 20, "can": ["admin"]}
 
 
 def shared(folder, zones=ZONES, share_of_a=None, **limits):
-    tokens = [{"name": name, "secret": name * 20, "can": ["send", "edit"], "worlds": [f"{name}*"]} for name in "abc"]
+    tokens = [{"name": name, "secret": name * 20, "can": ["send", "edit", "watch", "manage"], "worlds": [f"{name}*"]}
+              for name in "abc"]
     tokens[0].update({"limits": share_of_a} if share_of_a else {})
     return Daemon(folder, zones, {"tokens": [*tokens, ADMIN], "limits": limits, "offline_after": 3600})
 
@@ -61,6 +62,26 @@ def test_connections_leave_room_for_the_operator(tmp_path):
 
         assert [taken(name) for name in "abc"] == [16, 8, 4]
         assert used(daemon, "b", "connections") > 1 and 'a connection of token "c"' in daemon.log
+
+
+@pytest.mark.parametrize("share, taken", [(None, 15), ({"connections": 5}, 5)])
+def test_issued_tokens_divide_one_share_of_connections_however_many_their_worlds(tmp_path, share, taken):
+    with shared(tmp_path, share_of_a=share, connections=32) as daemon:
+        game = daemon.connect("a" * 20)
+        secrets = [game.ok("token.issue", world=f"a{i}", name="view")["secret"] for i in range(8)]
+        assert next(i for i in range(32) if code(daemon.connect().call("hello", token=secrets[i % 8])) != "ok") == taken
+        for name in "ab":
+            daemon.connect(name * 20).report(world=name)
+
+
+def test_shares_of_worlds_and_entities_outlast_a_kill(tmp_path):
+    with shared(tmp_path, worlds=16) as daemon:
+        assert worlds_taken(daemon.connect("a" * 20), "a") == 8
+        daemon.connect("a" * 20).report(["x", "red", *INSIDE], world="a0")
+        daemon.kill()
+        daemon.start()
+        assert worlds_taken(daemon.connect("a" * 20), "another") == 0
+        assert used(daemon, "a", "worlds") == 1 and used(daemon, "a", "entities") > 0
 
 
 def test_edits(tmp_path):

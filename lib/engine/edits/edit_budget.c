@@ -94,9 +94,9 @@ bool edit_cost_fits(const struct edit_cost *cost, struct problems *problems)
     if (cost->share_bytes != SHARE_ALL && own.held + cost->added - cost->freed_of_own > own.most)
         return problems_error(
             problems, (struct place){0},
-            "the run-time edits of \"%.*s\" would take over its share of %zu MiB; "
+            "the run-time edits of \"%.*s\" would take over its share of %.1f MiB; "
             "revert or delete some, or raise the token's `limits.edit_megabytes`",
-            TEXT_ARGS(cost->by), own.most >> 20);
+            TEXT_ARGS(cost->by), (double)own.most / (1 << 20));
     return true;
 }
 

@@ -87,6 +87,8 @@ void record_world(struct buffer *out, const struct world *world, enum record_det
         put_real(&map, "last_batch", world->last_batch);
         put_real(&map, "silent_since", world->silent_since);
         put_flag(&map, "restored", world->is_restored);
+    } else if (world->share && text_is_name(text_of(world->share->sender))) {
+        put_text(&map, "sender", text_of(world->share->sender));
     }
     close_record(&map);
 }

@@ -7,6 +7,7 @@
 #include "lib/engine/edits/edit_store.h"
 #include "lib/engine/edits/world_reload.h"
 #include "lib/engine/entity.h"
+#include "lib/engine/entity_limits.h"
 #include "lib/engine/inbound_repeat_waits.h"
 #include "lib/engine/presence.h"
 #include "lib/engine/state/records.h"
@@ -124,6 +125,9 @@ static void read_world(struct fields in, struct world *world)
     world->was_online = read_flag(in, "was_online");
     if (read_flag(in, "online"))
         world_mark_heard(world, restorer->now);
+    /* The size of the share comes with the sender's next batch. */
+    population_set_share(world, world->is_online ? &(struct sender){.name = read_text(in, "sender")}
+                                                 : NULL);
     world->was_entered = read_flag(in, "entered");
     world->clock = (enum world_clock)read_natural(in, "clock", WORLD_CLOCK_OWN);
     world->time = read_real(in, "time");
