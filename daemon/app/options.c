@@ -40,7 +40,11 @@ bool options_read_environment(struct server_options *options, struct problems *p
             (struct sources){environment_get("PICKET_CONFIG"), environment_get("PICKET_ZONES")};
     fill(&options->listen, "PICKET_LISTEN");
     fill(&options->http, "PICKET_HTTP");
+    const char *data = options->data ? NULL : environment_get("PICKET_DATA");
     fill(&options->data, "PICKET_DATA");
+    if (data && strchr("~$", *data))
+        problems_error(problems, nowhere, "PICKET_DATA must be written out: \"%s\" is not expanded",
+                       data);
     size_t level = COUNT_OF(levels), record = COUNT_OF(switches);
     read_word(FIELD_KEYS("PICKET_LOG", levels), &level, problems);
     read_word(FIELD_KEYS("PICKET_RECORD", switches), &record, problems);

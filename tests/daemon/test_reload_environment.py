@@ -45,6 +45,12 @@ def test_a_bad_variable_is_named(tmp_path, variable, value, message):
     assert result.returncode != 0 and message in result.stderr
 
 
+def test_a_data_folder_that_no_shell_has_expanded_is_refused(tmp_path):
+    result = subprocess.run([PICKET, "serve", "zones.yaml"], env={**os.environ, "PICKET_DATA": "~/picket"},
+                            cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert result.returncode != 0 and "PICKET_DATA must be written out" in result.stderr
+
+
 def test_a_given_token_is_an_admins(tmp_path):
     with Daemon(tmp_path, flags=["--make-token"], env={**os.environ, "PICKET_TOKEN": "t" * 20}) as daemon:
         daemon.connect("t" * 20).ok("reload")
