@@ -47,6 +47,8 @@ bool journal_attach(struct journal *journal, struct engine *engine, struct probl
         return false;
     memcpy(journal->journal_name, contents.name, sizeof contents.name);
     journal_add_outage(journal, contents.last_outage);
+    if (contents.is_restored)
+        journal_set_cursor(journal, CURSOR_OF_RESTORE, 0);
     journal->engine = engine;
     journal->started = clock_seconds();
     journal->is_urgent = true;

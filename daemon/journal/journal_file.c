@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
+#include "daemon/journal/named_cursor.h"
 #include "daemon/util/file_ops.h"
 #include "daemon/util/file_stamp.h"
 
@@ -36,6 +37,13 @@ static const char format_1_to_2[] =
     "  to_ms INTEGER NOT NULL, reason INTEGER NOT NULL);"
     "PRAGMA user_version = 2;"
     "COMMIT;";
+
+/* A new journal comes this way too. It alone has format 1 and no state. */
+static const char backup_to_journal[] =
+    "UPDATE journal SET name = " NEW_NAME ";"
+    "INSERT OR REPLACE INTO cursors SELECT '" CURSOR_OF_RESTORE "', 0 FROM pragma_user_version"
+    "  WHERE user_version > 1 OR EXISTS (SELECT * FROM state);"
+    "PRAGMA journal_mode = WAL;";
 
 static const struct place nowhere;
 
@@ -164,9 +172,7 @@ bool journal_file_adopt(sqlite3 *database, struct problems *problems)
     int64_t format = 0;
     if (!journal_file_is_backup(database, &is_backup, problems) ||
         !sql_number(database, "PRAGMA user_version", &format, problems) ||
-        (is_backup &&
-         !sql_execute(database, "UPDATE journal SET name = " NEW_NAME "; PRAGMA journal_mode = WAL",
-                      problems)) ||
+        (is_backup && !sql_execute(database, backup_to_journal, problems)) ||
         !journal_file_is_backup(database, &is_backup, problems))
         return false;
     if (is_backup)

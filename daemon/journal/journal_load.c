@@ -76,6 +76,7 @@ static void take_heading(void *context, sqlite3_stmt *row)
     struct journal_contents *contents = context;
     struct text name = sql_column_bytes(row, 0);
     snprintf(contents->name, sizeof contents->name, "%.*s", TEXT_ARGS(name));
+    contents->is_restored = sql_column_natural(row, 4) != 0;
     struct outage *outage = &contents->last_outage;
     outage->from_ms = sql_column_natural(row, 1);
     outage->reason = sql_column_natural(row, 2) ? OUTAGE_STOPPED : OUTAGE_CRASHED;
@@ -96,7 +97,9 @@ bool journal_contents_finish(sqlite3 *database, struct journal_contents *content
 {
     return sql_each_row(database,
                         "SELECT name, alive_ms, has_stopped,"
-                        " (SELECT latest_ms FROM runs ORDER BY last_seq DESC LIMIT 1) FROM journal",
+                        " (SELECT latest_ms FROM runs ORDER BY last_seq DESC LIMIT 1),"
+                        " EXISTS (SELECT * FROM cursors WHERE name = '" CURSOR_OF_RESTORE "')"
+                        " FROM journal",
                         take_heading, contents, problems) &&
            sql_each_row(database, "SELECT from_ms, to_ms, reason FROM outages ORDER BY id",
                         take_outage, &contents->outages, problems);

@@ -18,6 +18,7 @@ struct journal_contents {
     struct cursor_set cursors;
 
     char name[JOURNAL_NAME_BYTES];
+    bool is_restored; /* it has CURSOR_OF_RESTORE, perhaps only since `cursors` were read */
     outage_list outages;
     struct outage last_outage; /* the one that this start ends; `from_ms` is 0 if none is known */
 };

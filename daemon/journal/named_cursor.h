@@ -9,6 +9,9 @@
 /* In a set of changes, the seq of a cursor that is to be removed. */
 #define CURSOR_REMOVED UINT64_MAX
 
+/* A restored journal has a cursor of this name until the webhooks have taken note of it. */
+#define CURSOR_OF_RESTORE "restored from a backup"
+
 struct named_cursor {
     char *name;
     uint64_t seq;

@@ -4,6 +4,7 @@
 
 #include "daemon/util/log.h"
 #include "daemon/webhooks/hmac.h"
+#include "daemon/webhooks/restore_notices.h"
 #include "lib/codec/json.h"
 
 /* Best first. The last lets a webhook that had no name change its URL. */
@@ -13,7 +14,7 @@ struct webhook_identity {
     char name[17], url[17], selection[17]; /* the name is "-" where none was given */
     uint64_t seq;
     enum match_kind match;
-    bool is_stored;
+    bool is_stored, is_restore_untold;
     const char *title; /* for the log */
     char compared[40]; /* what must be equal for the kind of match at hand */
 };
@@ -48,12 +49,14 @@ static void take_stored(struct journal *journal, struct identities *identities)
         struct webhook_identity old = {.seq = cursor->seq, .match = MATCH_NONE, .is_stored = true};
         if (sscanf(cursor->name, "webhook %16s %16s %16s", old.name, old.url, old.selection) == 3 &&
             cursor->name[strlen("webhook")] == ' ') {
+            old.is_restore_untold = restore_notice_is_due(journal, cursor->name);
             *ARRAY_ADD(&identities->all) = old;
             *ARRAY_ADD(&names) = memory_copy_string(cursor->name);
         }
     }
     for (size_t i = 0; i < names.count; i++) {
         journal_remove_cursor(journal, names.items[i]);
+        restore_notice_set_due(journal, names.items[i], false);
         free(names.items[i]);
     }
     free(names.items);
@@ -85,14 +88,17 @@ static void match_group(struct webhook_identity **group, size_t count, enum matc
 {
     uint64_t earliest = UINT64_MAX;
     size_t stored = 0;
+    bool is_restore_untold = false;
     for (size_t i = 0; i < count; i++) {
         stored += group[i]->is_stored;
+        is_restore_untold |= group[i]->is_restore_untold;
         if (group[i]->is_stored && group[i]->seq < earliest)
             earliest = group[i]->seq;
     }
     for (size_t i = 0; stored > 0 && stored < count && i < count; i++) {
         group[i]->match = kind;
         group[i]->seq = earliest;
+        group[i]->is_restore_untold = is_restore_untold;
     }
 }
 
@@ -148,6 +154,7 @@ struct cursor_key *cursors_assign(struct journal *journal, const char *salt,
         while (journal_find_cursor(journal, keys[i].name, &(uint64_t){0}));
         journal_set_cursor(journal, keys[i].name,
                            new->match == MATCH_NONE ? journal->stored_seq : new->seq);
+        restore_notice_set_due(journal, keys[i].name, new->is_restore_untold);
     }
     free(identities.all.items);
     return keys;

@@ -7,6 +7,7 @@
 #include "daemon/webhooks/cursor_match.h"
 #include "daemon/webhooks/event_selection.h"
 #include "daemon/webhooks/outbox.h"
+#include "daemon/webhooks/restore_notices.h"
 #include "lib/codec/pack.h"
 
 /* Reading runs this far ahead of the endpoint, so that even in an outage it passes over events that
@@ -33,6 +34,7 @@ struct delivery {
     uint64_t cursor; /* while the queue is not empty, every event up to here is done with */
 
     struct outbox outbox;
+    bool tells_of_restore;        /* by the gap at the front of its queue */
     struct http_request *request; /* NULL unless a POST is under way */
 };
 
@@ -104,6 +106,9 @@ static void on_response(void *context, const struct http_response *response)
         return;
     contact_note_delivered(&delivery->context->contact, delivery->settings->url,
                            (struct text){outbox->queue.data, done});
+    if (delivery->tells_of_restore)
+        restore_notice_set_due(journal_of(delivery), delivery->cursor_name, false);
+    delivery->tells_of_restore = false;
     buffer_consume(&outbox->queue, done);
     if (outbox->queue.size == 0)
         buffer_free(&outbox->queue);
@@ -131,6 +136,7 @@ static void post_if_due(struct delivery *delivery)
         .journal = journal_of(delivery)->journal_name,
         .after = delivery->cursor,
         .now_ms = clock_unix_ms(),
+        .gap_is_restore = delivery->tells_of_restore,
         .mention = delivery->settings->mention,
         .online_is_return = delivery->selection.online_is_return,
         .is_for_owners = value_find(&delivery->settings->filters, "owners") != NULL};
@@ -241,6 +247,19 @@ static void borrow_settings(struct delivery *delivery, const struct webhook_sett
             : memory_format("webhook \"%s\"", settings->name);
 }
 
+/* The endpoint may have been sent events that the restored journal never had. */
+static void queue_restore_if_due(struct delivery *delivery)
+{
+    struct journal *journal = journal_of(delivery);
+    if (journal_find_cursor(journal, CURSOR_OF_RESTORE, &(uint64_t){0}))
+        restore_notice_set_due(journal, delivery->cursor_name, true);
+    delivery->tells_of_restore = restore_notice_is_due(journal, delivery->cursor_name);
+    if (!delivery->tells_of_restore)
+        return;
+    pack_nil(&delivery->outbox.queue);
+    settle(delivery, delivery->read_seq);
+}
+
 struct delivery *delivery_new(struct delivery_context *context,
                               const struct webhook_settings *settings, struct delivery_world *world,
                               const char *cursor_name)
@@ -258,6 +277,7 @@ struct delivery *delivery_new(struct delivery_context *context,
     };
     borrow_settings(delivery, settings);
     router_add(router, &delivery->route, delivery->selection.filter);
+    queue_restore_if_due(delivery);
     if (delivery->read_seq < router->seq)
         start_feed(delivery, delivery->read_seq);
     return delivery;

@@ -8,6 +8,11 @@
 
 static const char gap_line[] =
     "⚠️ **Alarms may have been missed**: some events were dropped before they could be sent";
+static const char restore_line[] =
+    "⚠️ **Earlier alarms may never be cleared**: Picket was restored from a backup, and has "
+    "lost "
+    "track of those raised since it was made. Intruders who are still there will be announced "
+    "again";
 static const char test_line[] = "🧪 **Test** from Picket. The alarm below is not real.";
 
 static struct value take(struct text *queue, struct arena *arena)
@@ -81,8 +86,10 @@ struct body_extent message_compose(struct buffer *body, struct text queue,
     enum discord_urgency urgency = has_gap ? DISCORD_PLAIN : DISCORD_CONTACT;
     struct body_extent extent = {.last_seq = options->after};
     struct buffer items = {0};
-    if (options->format == WEBHOOK_DISCORD && (has_gap || options->is_test))
-        buffer_append_text(&items, text_of(has_gap ? gap_line : test_line));
+    if (options->format == WEBHOOK_DISCORD && has_gap)
+        buffer_append_text(&items, text_of(options->gap_is_restore ? restore_line : gap_line));
+    else if (options->format == WEBHOOK_DISCORD && options->is_test)
+        buffer_append_text(&items, text_of(test_line));
 
     struct arena arena = {0};
     for (struct text rest = queue; rest.size && !(options->is_single && extent.count > 0);

@@ -20,6 +20,7 @@ struct message_options {
     /* For Discord. */
     enum discord_detail detail;
     uint64_t refusal_code;
+    bool gap_is_restore; /* of the gap at the front of the queue */
     struct webhook_mention mention;
     bool online_is_return;
     bool is_for_owners; /* players, whom a game's routine restart should not wake */

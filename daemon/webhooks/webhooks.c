@@ -65,6 +65,8 @@ struct webhooks *webhooks_start(uv_loop_t *loop, struct journal *journal, struct
         (struct world_webhooks){.context = context, .engine = engine, .config = config};
     follow_daemon_file(webhooks);
     world_webhooks_start(&webhooks->run_time);
+    /* Each delivery has made its own note of a restore. */
+    journal_remove_cursor(journal, CURSOR_OF_RESTORE);
     webhooks_tick(webhooks);
     return webhooks;
 }

@@ -4,6 +4,7 @@
 
 #include "daemon/settings/webhooks_url.h"
 #include "daemon/util/log.h"
+#include "daemon/webhooks/restore_notices.h"
 #include "lib/engine/edits/named_values.h"
 
 struct webhook_world {
@@ -112,6 +113,7 @@ static void follow_value(struct world_webhooks *webhooks, const struct named_val
         renew(webhooks, new);
     } else if (!named->value) {
         journal_remove_cursor(journal, cursor_name);
+        restore_notice_set_due(journal, cursor_name, false);
     }
     free(cursor_name);
     if (world->webhooks.count == 0) {
