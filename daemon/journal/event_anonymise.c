@@ -65,33 +65,57 @@ static bool rename_event(const struct event_renaming *renaming, struct value *ev
     return is_changed;
 }
 
-bool event_anonymise_in_block(const struct event_renaming *renaming, struct event_block *block)
+/* Appends a copy of the events. Returns whether it differs; if not, it may be incomplete. */
+static bool append_renamed(const struct event_renaming *renaming, struct text events,
+                           struct buffer *out)
 {
-    struct text rest = buffer_text(&block->bytes);
-    if (!event_anonymise_may_apply(renaming, rest))
+    if (!event_anonymise_may_apply(renaming, events))
         return false;
-    struct buffer renamed = {0};
     struct arena arena = {0};
     bool is_changed = false;
-    for (uint64_t seq = block->span.first_seq; seq <= block->span.last_seq; seq++) {
-        const char *start = rest.data;
-        struct value event = {0};
-        arena_clear(&arena);
-        unpack_value(&rest, SIZE_MAX, &arena, &event);
-        if (seq <= renaming->last_seq &&
+    struct value event;
+    for (const char *start = events.data;
+         events.size && unpack_value(&events, SIZE_MAX, &arena, &event) == UNPACK_OK;
+         start = events.data) {
+        uint64_t seq = 0;
+        if (value_natural(value_find(&event, "seq"), &seq) && seq <= renaming->last_seq &&
             text_equal(value_text(value_find(&event, "world")), renaming->world) &&
             rename_event(renaming, &event, &arena)) {
             is_changed = true;
-            pack_value(&renamed, &event);
+            pack_value(out, &event);
         } else {
-            buffer_append(&renamed, start, (size_t)(rest.data - start));
+            buffer_append(out, start, (size_t)(events.data - start));
         }
+        arena_clear(&arena);
     }
+    arena_free(&arena);
+    return is_changed;
+}
+
+bool event_anonymise_in_block(const struct event_renaming *renaming, struct event_block *block)
+{
+    struct buffer renamed = {0};
+    bool is_changed = append_renamed(renaming, buffer_text(&block->bytes), &renamed);
     if (is_changed) {
         event_block_clear(block);
         buffer_append_text(&block->bytes, buffer_text(&renamed));
     }
-    arena_free(&arena);
+    buffer_free(&renamed);
+    return is_changed;
+}
+
+bool event_anonymise_in_buffer(const struct event_renaming *renaming, struct buffer *events,
+                               size_t start)
+{
+    struct buffer renamed = {0};
+    bool is_changed =
+        start < events->size &&
+        append_renamed(renaming, (struct text){events->data + start, events->size - start},
+                       &renamed);
+    if (is_changed) {
+        events->size = start;
+        buffer_append_text(events, buffer_text(&renamed));
+    }
     buffer_free(&renamed);
     return is_changed;
 }

@@ -15,4 +15,8 @@ bool event_anonymise_may_apply(const struct event_renaming *renaming, struct tex
 /* Returns whether it changed the block. */
 bool event_anonymise_in_block(const struct event_renaming *renaming, struct event_block *block);
 
+/* The same for the events from `start` on, among which there may be other values. */
+bool event_anonymise_in_buffer(const struct event_renaming *renaming, struct buffer *events,
+                               size_t start);
+
 #endif

@@ -102,6 +102,8 @@ static void on_searched(struct job *job)
         proceed(forget);
     } else {
         forget->request->has_matched = true;
+        /* One more search follows, and so waits for every read that began before the commit. */
+        forget->result = SCAN_STOPPED;
         journal_rewrite(forget->journal, &forget->rewritten);
         wait_for_commit(forget);
     }
@@ -182,4 +184,13 @@ void journal_forget(struct journal *journal, struct forget_request *request)
     if (list_is_empty(&journal->forgets))
         uv_timer_start(&forget->timer, on_timer, 0, 0);
     list_insert(&journal->forgets, &forget->link);
+}
+
+bool journal_forget_in_copy(const struct journal *journal, struct buffer *events, size_t start)
+{
+    bool is_changed = false;
+    LIST_EACH(link, &journal->forgets)
+        is_changed |= event_anonymise_in_buffer(&CONTAINER_OF(link, struct forget, link)->renaming,
+                                                events, start);
+    return is_changed;
 }

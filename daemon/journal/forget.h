@@ -21,4 +21,8 @@ struct forget_request {
  * called, and never before this returns. */
 void journal_forget(struct journal *journal, struct forget_request *request);
 
+/* Does to a copy of events, from `start` on, what the requests under way do to the journal. Returns
+ * whether that changed it. Once a request is done, no reader is given what it replaced. */
+bool journal_forget_in_copy(const struct journal *journal, struct buffer *events, size_t start);
+
 #endif

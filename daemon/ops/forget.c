@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "daemon/ops/op.h"
+#include "daemon/ops/webhooks.h"
 #include "daemon/recorder/recorder.h"
 #include "daemon/util/log.h"
 #include "lib/engine/edits/edits.h"
@@ -115,6 +116,7 @@ static bool forget(struct call *call)
                                 .done = on_journal_done};
     call_begin_job(call);
     journal_forget(call->ops->journal, &forgetting->journal);
+    call->ops->webhooks->forget(call->ops->webhooks);
     recorder_forget(call->ops->recorder, call->world, text_of(id), text_of(alias), on_recorder_done,
                     forgetting);
     return true;

@@ -21,6 +21,8 @@ struct webhook_op_hooks {
                                         const char *name);
     /* Tries again, even if it had halted. */
     void (*retry)(struct webhook_op_hooks *hooks, const char *world, const char *name);
+    /* Call it straight after journal_forget(), for the events that wait for any webhook. */
+    void (*forget)(struct webhook_op_hooks *hooks);
 };
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/journal/forget.h"
 #include "daemon/util/clock.h"
 #include "daemon/util/log.h"
 #include "daemon/webhooks/cursor_match.h"
@@ -167,10 +168,12 @@ static void queue_gap(struct delivery *delivery, uint64_t before)
 static void queue_event(struct delivery *delivery, const struct event_head *event)
 {
     struct buffer *queue = &delivery->outbox.queue;
-    bool was_empty = queue->size == 0;
-    if (selection_append(&delivery->selection, &delivery->context->contact, delivery->settings->url,
-                         event, queue) &&
-        was_empty)
+    size_t start = queue->size;
+    if (!selection_append(&delivery->selection, &delivery->context->contact,
+                          delivery->settings->url, event, queue))
+        return;
+    journal_forget_in_copy(journal_of(delivery), queue, start);
+    if (start == 0)
         settle(delivery, 0);
 }
 
@@ -315,6 +318,17 @@ void delivery_halt(struct delivery *delivery, const char *cause)
         log_warn("%s: %s; its events wait", delivery->title, cause);
     snprintf(failure->description, sizeof failure->description, "%s", cause);
     delivery->outbox.backoff.is_halted = true;
+}
+
+void deliveries_forget(struct delivery_context *context)
+{
+    LIST_EACH(link, &context->router.all) {
+        struct delivery *delivery = CONTAINER_OF(link, struct delivery, route.in_all);
+        if (journal_forget_in_copy(context->router.journal, &delivery->outbox.queue, 0)) {
+            http_client_cancel(delivery->request);
+            end_request(delivery);
+        }
+    }
 }
 
 const char *delivery_cursor_name(const struct delivery *delivery)

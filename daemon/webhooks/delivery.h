@@ -50,6 +50,10 @@ void delivery_renew(struct delivery *delivery, const struct webhook_settings *se
 /* Posts nothing more until it is renewed. The events wait. */
 void delivery_halt(struct delivery *delivery, const char *cause);
 
+/* Applies a journal_forget() that has just begun to the events that wait. A POST of those that is
+ * under way may not have left yet, so it is made again. */
+void deliveries_forget(struct delivery_context *context);
+
 const char *delivery_cursor_name(const struct delivery *delivery);
 
 struct delivery_status delivery_status(const struct delivery *delivery);

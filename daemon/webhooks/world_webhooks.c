@@ -154,9 +154,14 @@ static void retry(struct webhook_op_hooks *hooks, const char *world, const char 
         renew(webhooks, webhook);
 }
 
+static void forget(struct webhook_op_hooks *hooks)
+{
+    deliveries_forget(CONTAINER_OF(hooks, struct world_webhooks, op_hooks)->context);
+}
+
 void world_webhooks_start(struct world_webhooks *webhooks)
 {
-    webhooks->op_hooks = (struct webhook_op_hooks){progress, retry};
+    webhooks->op_hooks = (struct webhook_op_hooks){progress, retry, forget};
     webhooks->worlds.key_of = world_key;
     named_values_visit(webhooks->engine, NULL, WEBHOOK_VALUE_KIND, on_stored, webhooks);
     named_values_listen(webhooks->engine, WEBHOOK_VALUE_KIND, on_change, webhooks);
