@@ -3,9 +3,11 @@
 #define DAEMON_JOURNAL_EVENT_ANONYMISE_H
 
 #include "daemon/journal/event_block.h"
+#include "lib/recording/value_anonymise.h"
 
 struct event_renaming {
-    struct text world, entity, alias;
+    struct text world;
+    struct id_renaming names;
     uint64_t last_seq; /* later events are left alone */
 };
 

@@ -174,7 +174,7 @@ void journal_forget(struct journal *journal, struct forget_request *request)
     *forget = (struct forget){
         .journal = journal,
         .request = request,
-        .renaming = {text_of(request->world), request->entity, request->alias, journal->added_seq},
+        .renaming = {text_of(request->world), request->names, journal->added_seq},
         .waiter = {.done = on_stored, .hears_of_failure = true},
         .job = {.run = search, .done = on_searched},
     };

@@ -6,11 +6,12 @@
 #define DAEMON_JOURNAL_FORGET_H
 
 #include "daemon/journal/journal.h"
+#include "lib/recording/value_anonymise.h"
 
 /* It lives inside its owner, which keeps it and its texts until `done` is called. */
 struct forget_request {
     const char *world;
-    struct text entity, alias;
+    struct id_renaming names;
     /* For `done`: NULL, or why copies may be left. Asking again then goes on with those. */
     const char *failure;
     bool has_matched; /* for `done`: some event had the id */

@@ -29,7 +29,7 @@ static void finish_part(struct forgetting *forgetting, const char *part, const c
         return;
     if (forgetting->refusal.code == CODE_OK && forgetting->has_matched)
         log_info("world \"%s\": an entity is forgotten, and is now %s", forgetting->journal.world,
-                 forgetting->journal.alias.data);
+                 forgetting->journal.names.alias.data);
     struct call *call = forgetting->call;
     if (call_end_job(call)) {
         pack_bool(pack_key(&call->reply, "found"), forgetting->has_matched);
@@ -65,6 +65,18 @@ static bool is_in_engine(const struct call *call, struct text id)
     struct entity_view entity;
     return query_world(call->engine, call->world, &world) && world.is_known &&
            (query_entity(&world, id, &entity) || refusals_find(world.refusals, id));
+}
+
+/* A side's history must not be renamed for having the name that a player has as an id. */
+static bool is_shared_faction(const struct call *call, struct text name)
+{
+    struct world_view world;
+    bool is_shared = text_is(name, "*");
+    if (!query_world(call->engine, call->world, &world))
+        return is_shared;
+    for (struct entity_view entity = {0}; !is_shared && query_next_entity(&world, &entity);)
+        is_shared = text_equal(entity.faction, name);
+    return is_shared || map_find(&world.zones->file->named, name);
 }
 
 /* Returns whether there are any. */
@@ -109,15 +121,15 @@ static bool forget(struct call *call)
     forgetting->call = call;
     forgetting->waiting = 2;
     forgetting->has_matched = has_matched;
-    forgetting->journal =
-        (struct forget_request){.world = arena_copy(arena, text_of(call->world)).data,
-                                .entity = arena_copy(arena, text_of(id)),
-                                .alias = arena_copy(arena, text_of(alias)),
-                                .done = on_journal_done};
+    forgetting->journal = (struct forget_request){
+        .world = arena_copy(arena, text_of(call->world)).data,
+        .names = {arena_copy(arena, text_of(id)), arena_copy(arena, text_of(alias)),
+                  !is_shared_faction(call, text_of(id))},
+        .done = on_journal_done};
     call_begin_job(call);
     journal_forget(call->ops->journal, &forgetting->journal);
     call->ops->webhooks->forget(call->ops->webhooks);
-    recorder_forget(call->ops->recorder, call->world, text_of(id), text_of(alias), on_recorder_done,
+    recorder_forget(call->ops->recorder, call->world, &forgetting->journal.names, on_recorder_done,
                     forgetting);
     return true;
 }

@@ -167,12 +167,12 @@ bool recorder_is_recording(const struct recorder *recorder, const char *world)
     return recording && recording->target.serial;
 }
 
-void recorder_forget(struct recorder *recorder, const char *world, struct text id, struct text name,
+void recorder_forget(struct recorder *recorder, const char *world, const struct id_renaming *names,
                      void (*done)(void *context, int error, bool has_matched), void *context)
 {
     struct world_recording *recording = recorder_find_world(recorder, world);
     if (recording)
         world_recording_close(recording, STATE_CHANGED);
     recorder_flush(recorder);
-    write_queue_rename(&recorder->queue, world, id, name, done, context);
+    write_queue_rename(&recorder->queue, world, names, done, context);
 }

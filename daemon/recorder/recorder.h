@@ -12,6 +12,7 @@
 
 #include "daemon/util/worker.h"
 #include "lib/engine/engine.h"
+#include "lib/recording/value_anonymise.h"
 
 struct recorder;
 
@@ -69,9 +70,9 @@ bool recorder_is_recording(const struct recorder *recorder, const char *world);
  * Returns false, and does not, if too many are waiting. */
 bool recorder_read(struct recorder *recorder, const char *world, uint64_t until, struct job *job);
 
-/* Replaces an entity's id and label by `name` in all that has been recorded of the world, then
+/* Replaces an entity's id and label by the alias in all that has been recorded of the world, then
  * calls `done`, never at once, with 0 or libuv's error. Drop the entity first. */
-void recorder_forget(struct recorder *recorder, const char *world, struct text id, struct text name,
+void recorder_forget(struct recorder *recorder, const char *world, const struct id_renaming *names,
                      void (*done)(void *context, int error, bool has_matched), void *context);
 
 #endif

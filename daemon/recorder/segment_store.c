@@ -308,7 +308,7 @@ static void note_new_size(struct segment_store *store, const struct world_folder
 }
 
 int segment_store_rename(struct segment_store *store, const struct world_folder *folder,
-                         const struct segment_file *file, struct text id, struct text name,
+                         const struct segment_file *file, const struct id_renaming *names,
                          bool *has_matched)
 {
     scan(store);
@@ -317,7 +317,7 @@ int segment_store_rename(struct segment_store *store, const struct world_folder 
     struct buffer after = {0};
     int error = segment_file_read(path, 0, SIZE_MAX, &before);
     enum segment_renamed renamed =
-        error ? SEGMENT_UNCHANGED : segment_rename(buffer_text(&before), id, name, &after);
+        error ? SEGMENT_UNCHANGED : segment_rename(buffer_text(&before), names, &after);
     if (renamed == SEGMENT_TOO_NEW)
         error = UV_EFTYPE;
     *has_matched |= renamed == SEGMENT_RENAMED;

@@ -4,6 +4,7 @@
 #define DAEMON_RECORDER_SEGMENT_STORE_H
 
 #include "daemon/recorder/segment_files.h"
+#include "lib/recording/value_anonymise.h"
 
 struct segment_store;
 
@@ -31,7 +32,7 @@ void segment_store_prune(struct segment_store *store, double days, double megaby
 /* Rewrites one segment by segment_rename(), and sets `*has_matched` if it had the id. A segment
  * that has gone is no error. */
 int segment_store_rename(struct segment_store *store, const struct world_folder *folder,
-                         const struct segment_file *file, struct text id, struct text name,
+                         const struct segment_file *file, const struct id_renaming *names,
                          bool *has_matched);
 
 #endif

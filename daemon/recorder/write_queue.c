@@ -161,7 +161,8 @@ struct rename_job {
     struct job job;
     struct write_queue *queue;
     struct world_folder folder;
-    struct buffer id, name;
+    struct id_renaming names;
+    struct arena arena;
     bool is_listed, has_matched;
     struct segment_list left;
     int error;
@@ -176,8 +177,7 @@ static void rename_in_next(struct job *job)
     int error = rename->is_listed
                     ? segment_store_rename(queue->store, &rename->folder,
                                            &rename->left.files.items[--rename->left.files.count],
-                                           buffer_text(&rename->id), buffer_text(&rename->name),
-                                           &rename->has_matched)
+                                           &rename->names, &rename->has_matched)
                     : segment_list_read(&rename->left, queue->root, &rename->folder);
     rename->is_listed = true;
     rename->error = rename->error ? rename->error : error;
@@ -191,15 +191,14 @@ static void on_renamed(struct job *job)
         return;
     }
     rename->done(rename->context, rename->error, rename->has_matched);
-    buffer_free(&rename->id);
-    buffer_free(&rename->name);
+    arena_free(&rename->arena);
     free(rename->left.files.items);
     free(rename);
 }
 
-void write_queue_rename(struct write_queue *queue, const char *world, struct text id,
-                        struct text name, void (*done)(void *context, int error, bool has_matched),
-                        void *context)
+void write_queue_rename(struct write_queue *queue, const char *world,
+                        const struct id_renaming *names,
+                        void (*done)(void *context, int error, bool has_matched), void *context)
 {
     struct rename_job *rename = memory_new(1, sizeof *rename);
     *rename = (struct rename_job){.job = {.run = rename_in_next, .done = on_renamed},
@@ -207,7 +206,8 @@ void write_queue_rename(struct write_queue *queue, const char *world, struct tex
                                   .folder = world_folder_of(world),
                                   .done = done,
                                   .context = context};
-    buffer_append_text(&rename->id, id);
-    buffer_append_text(&rename->name, name);
+    rename->names =
+        (struct id_renaming){arena_copy(&rename->arena, names->id),
+                             arena_copy(&rename->arena, names->alias), names->includes_faction};
     worker_submit(queue->worker, &rename->job);
 }

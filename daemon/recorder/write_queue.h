@@ -53,8 +53,8 @@ void write_queue_flush(struct write_queue *queue, uint64_t at);
 
 /* Rewrites the world's segments that have been flushed by now, one at a time between flushes, then
  * calls `done` on the loop with 0 or the first error. Nothing more may be added to them. */
-void write_queue_rename(struct write_queue *queue, const char *world, struct text id,
-                        struct text name, void (*done)(void *context, int error, bool has_matched),
-                        void *context);
+void write_queue_rename(struct write_queue *queue, const char *world,
+                        const struct id_renaming *names,
+                        void (*done)(void *context, int error, bool has_matched), void *context);
 
 #endif

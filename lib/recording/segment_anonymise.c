@@ -5,58 +5,18 @@
 enum { FRAME_BYTES = 256 << 10 };
 
 struct segment_renaming {
-    struct text id, name;
+    struct id_renaming names;
     bool has_changed;
     struct arena arena;
 };
-
-/* Returns whether it was the id. */
-static bool rename_value(struct segment_renaming *renaming, struct value *value)
-{
-    if (!text_equal(value_name(value, &renaming->arena), renaming->id))
-        return false;
-    *value = value_of_text(renaming->name);
-    renaming->has_changed = true;
-    return true;
-}
-
-static bool holds_ids(struct text key)
-{
-    static const char *const keys[] = {"follow",      "allow", "allow_add", "allow_remove",
-                                       "deny_remove", "deny",  "deny_add"};
-    return text_is_one_of(key, keys, COUNT_OF(keys));
-}
-
-/* It goes by keys, for an id such as 7 is also a width, a coordinate and a zone's id. */
-static void rename_in_tree(struct segment_renaming *renaming, struct value *tree)
-{
-    for (size_t i = 0; tree->type == VALUE_LIST && i < tree->count; i++)
-        rename_in_tree(renaming, &tree->items[i]);
-    bool is_about_it = false;
-    for (size_t i = 0; tree->type == VALUE_MAP && i < tree->count; i++) {
-        struct text key = value_text(&tree->items[2 * i]);
-        struct value *value = &tree->items[2 * i + 1];
-        if (text_is(key, "entity")) {
-            is_about_it |= rename_value(renaming, value);
-        } else if (holds_ids(key)) {
-            rename_value(renaming, value);
-            for (size_t k = 0; k < value_length(value); k++)
-                rename_value(renaming, &value->items[k]);
-        }
-        rename_in_tree(renaming, value);
-    }
-    const struct value *label = is_about_it ? value_find(tree, "label") : NULL;
-    if (label && label->type == VALUE_TEXT && label->count > 0)
-        tree->items[label - tree->items] = value_of_text(renaming->name);
-}
 
 static const struct text *rename_in_list(struct segment_renaming *renaming, const struct text *ids,
                                          size_t count)
 {
     struct text *renamed = arena_take(&renaming->arena, count, sizeof *renamed);
     for (size_t i = 0; i < count; i++) {
-        bool is_it = text_equal(ids[i], renaming->id);
-        renamed[i] = is_it ? renaming->name : ids[i];
+        bool is_it = text_equal(ids[i], renaming->names.id);
+        renamed[i] = is_it ? renaming->names.alias : ids[i];
         renaming->has_changed |= is_it;
     }
     return renamed;
@@ -68,12 +28,18 @@ static void rename_in_batch(struct segment_renaming *renaming, struct batch *bat
     for (size_t i = 0; i < batch->row_count; i++) {
         char digits[ROW_DIGITS_MAX];
         rows[i] = batch->rows[i];
-        if (!text_equal(row_id(&rows[i], digits), renaming->id))
+        if (renaming->names.includes_faction &&
+            text_equal((struct text){rows[i].faction, rows[i].faction_size}, renaming->names.id)) {
+            rows[i].faction = renaming->names.alias.data;
+            rows[i].faction_size = (uint8_t)renaming->names.alias.size;
+            renaming->has_changed = true;
+        }
+        if (!text_equal(row_id(&rows[i], digits), renaming->names.id))
             continue;
-        rows[i].id = renaming->name.data;
-        rows[i].id_size = (uint8_t)renaming->name.size;
+        rows[i].id = renaming->names.alias.data;
+        rows[i].id_size = (uint8_t)renaming->names.alias.size;
         if (rows[i].label_size)
-            row_set_label(&rows[i], renaming->name);
+            row_set_label(&rows[i], renaming->names.alias);
         renaming->has_changed = true;
     }
     batch->rows = rows;
@@ -81,17 +47,17 @@ static void rename_in_batch(struct segment_renaming *renaming, struct batch *bat
     batch->teleported = rename_in_list(renaming, batch->teleported, batch->teleported_count);
 }
 
-enum segment_renamed segment_rename(struct text frames, struct text id, struct text name,
+enum segment_renamed segment_rename(struct text frames, const struct id_renaming *names,
                                     struct buffer *out)
 {
-    struct segment_renaming renaming = {.id = id, .name = name};
+    struct segment_renaming renaming = {.names = *names};
     struct segment_reader reader = {.frames = frames};
     struct segment_writer writer = {0};
     struct ZSTD_CCtx_s *compressor = NULL;
     struct buffer entries = {0};
     for (struct entry entry; segment_read(&reader, &entry);) {
         arena_clear(&renaming.arena);
-        rename_in_tree(&renaming, &entry.map);
+        renaming.has_changed |= value_anonymise(&entry.map, names, &renaming.arena);
         rename_in_batch(&renaming, &entry.batch);
         segment_write(&writer, &entry, &entries);
         if (entries.size >= FRAME_BYTES) {

@@ -3,13 +3,14 @@
 #define LIB_RECORDING_SEGMENT_ANONYMISE_H
 
 #include "lib/base/buffer.h"
+#include "lib/recording/value_anonymise.h"
 
 enum segment_renamed { SEGMENT_UNCHANGED, SEGMENT_RENAMED, SEGMENT_TRIMMED, SEGMENT_TOO_NEW };
 
-/* Appends a copy of the segment in which `name` stands for the id and for its labels: in batches,
- * states, events, zones and edits. An end that is damaged or cut short cannot be searched, so it
- * is left out: SEGMENT_TRIMMED says that nothing else changed. */
-enum segment_renamed segment_rename(struct text frames, struct text id, struct text name,
+/* Appends a copy of the segment in which the alias stands for the id and for its labels: in
+ * batches, states, events, zones and edits. An end that is damaged or cut short cannot be searched,
+ * so it is left out: SEGMENT_TRIMMED says that nothing else changed. */
+enum segment_renamed segment_rename(struct text frames, const struct id_renaming *names,
                                     struct buffer *out);
 
 #endif

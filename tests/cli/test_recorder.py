@@ -272,3 +272,40 @@ def test_forget_says_whether_anything_had_the_id(tmp_path):
         assert not game.ok("forget", world="unheard-of", entity="x")["found"]
         missed = ask(daemon, "forget", "Ann", status=1)
         assert missed.stdout == "" and "nothing was forgotten" in missed.stderr
+
+
+def test_forget_renames_a_players_own_faction_alike_in_events_and_recording(tmp_path):
+    person = "76561198000000042"
+    hut = {"id": "hut", "owner": person, "circle": {"center": [500, 0], "radius": 9}}
+    town = {"id": "town", "owner": "blue", "capture": {"seconds": 1, "by": [person]},
+            "circle": {"center": [900, 0], "radius": 9}}
+    with Daemon(tmp_path, {"factions": {"*": {"others": "enemy"}}, "zones": []}, RECORD) as daemon:
+        game = daemon.connect()
+        game.ok("zone.set", world="w", zones=[hut, town])
+        game.ok("relation.set", world="w", owner=person, faction="green", relation="friendly", mutual=True)
+        game.report([person, person, 500, 0], ["guest", "green", 501, 0], time=0)
+        at_home = mark()
+        game.report([person, person, 900, 0], time=1)
+        daemon.stop()
+        game = daemon.start().connect()
+        for second in 2, 4:
+            game.report([person, person, 900, 0], ["raider", "red", 502, 0], time=second)
+        alias = game.ok("forget", world="w", entity=person)["alias"]
+        events = without([event for event in game.history() if "world" in event], "seq", "episode")
+        assert "captured" in {event.get("status") for event in events} and person not in json.dumps(events)
+        lines = ask(daemon, "recording").stdout
+        assert replayed(lines) == events and person not in lines
+        assert game.ok("explain", world="w", entity=alias, at=at_home)["text"].endswith(
+            f'its faction "{alias}" is friendly to the owner "{alias}".')
+
+
+@pytest.mark.parametrize("side", ["red", "7"], ids=["in the zone file", "of another player"])
+def test_forget_leaves_a_side_that_has_the_name_of_the_id(tmp_path, side):
+    with Daemon(tmp_path, settings=RECORD) as daemon:
+        game = daemon.connect()
+        game.report([side, side, *INSIDE], ["other", "7", *INSIDE], time=0)
+        reply = game.ok("forget", world="w", entity=side)
+        events = without([event for event in game.history() if "world" in event], "seq", "episode")
+        assert {(event["entity"], event["faction"]) for event in events if "entity" in event} == {
+            (reply["alias"], side), ("other", "7")}
+        assert replayed(ask(daemon, "recording").stdout) == events

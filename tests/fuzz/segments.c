@@ -36,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct buffer renamed = {0};
     segment_compress(&compressor, (struct text){(const char *)data, size}, &frames);
     size_t count = play(buffer_text(&frames));
-    segment_rename(buffer_text(&frames), TEXT("7"), TEXT("forgotten"), &renamed);
+    segment_rename(buffer_text(&frames), &(struct id_renaming){TEXT("7"), TEXT("forgotten"), true},
+                   &renamed);
     REQUIRE(play(buffer_text(&renamed)) == count, "rewriting changed the number of entries");
     segment_compressor_free(compressor);
     buffer_free(&frames);

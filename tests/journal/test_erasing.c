@@ -43,8 +43,8 @@ static void on_forgotten(struct forget_request *request)
 
 static struct forget_request request_for(const char *entity)
 {
-    return (struct forget_request){"w", text_of(entity), TEXT("a-name-of-another-length"),
-                                   .done = on_forgotten};
+    return (struct forget_request){
+        "w", {text_of(entity), TEXT("a-name-of-another-length"), true}, .done = on_forgotten};
 }
 
 static void forget(struct fixture *fixture, const char *entity)

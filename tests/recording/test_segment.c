@@ -181,9 +181,10 @@ START_TEST(a_later_format_is_neither_read_nor_rewritten)
     struct draft draft = {0};
     add_map(&draft, ENTRY_BEGIN, "{\"format\": 2, \"world\": \"w\"}");
     expect_entries(buffer_text(&draft.frames), "was written by a later release");
-    ck_assert_int_eq(
-        segment_rename(buffer_text(&draft.frames), TEXT("7"), TEXT("X"), &draft.entries),
-        SEGMENT_TOO_NEW);
+    ck_assert_int_eq(segment_rename(buffer_text(&draft.frames),
+                                    &(struct id_renaming){TEXT("7"), TEXT("X"), true},
+                                    &draft.entries),
+                     SEGMENT_TOO_NEW);
     free_draft(&draft);
 }
 END_TEST
@@ -207,9 +208,13 @@ START_TEST(an_id_is_renamed_only_where_it_is_an_id)
 
     struct buffer renamed = {0};
     struct text frames = buffer_text(&draft.frames);
-    ck_assert_int_eq(segment_rename(frames, TEXT("9"), TEXT("X"), &renamed), SEGMENT_UNCHANGED);
+    ck_assert_int_eq(
+        segment_rename(frames, &(struct id_renaming){TEXT("9"), TEXT("X"), true}, &renamed),
+        SEGMENT_UNCHANGED);
     renamed.size = 0;
-    ck_assert_int_eq(segment_rename(frames, TEXT("7"), TEXT("X"), &renamed), SEGMENT_RENAMED);
+    ck_assert_int_eq(
+        segment_rename(frames, &(struct id_renaming){TEXT("7"), TEXT("X"), true}, &renamed),
+        SEGMENT_RENAMED);
     char *got = describe(buffer_text(&renamed));
     *strstr(got, ",'rejected'") = '\0';
     ck_assert_str_eq(
