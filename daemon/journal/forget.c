@@ -134,6 +134,10 @@ static void erase(struct forget *forget)
     if (forget->stage != STAGE_ERASING) {
         forget->stage = STAGE_ERASING;
         forget->erase_deadline = clock_seconds() + erase_seconds;
+        if (forget->request->before_erasing) {
+            forget->request->before_erasing(forget->request);
+            journal_take_snapshot(journal);
+        }
     } else if (journal->erasures > forget->erasures) {
         finish(forget, journal->has_leftovers ? "the journal has yet to be compacted; restart the "
                                                 "daemon with room for a copy of it"

@@ -16,6 +16,9 @@ struct forget_request {
     const char *failure;
     bool has_matched; /* for `done`: some event had the id */
     void (*done)(struct forget_request *request);
+    /* May be NULL. It is called once the events are renamed, and what it then takes out of the
+     * engine is erased too. */
+    void (*before_erasing)(struct forget_request *request);
 };
 
 /* Renames the entity in that world's events so far. Drop it from the engine first. `done` is always

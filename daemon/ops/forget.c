@@ -3,14 +3,15 @@
 
 #include <stdlib.h>
 
-#include "daemon/ops/op.h"
+#include "daemon/ops/forget_remains.h"
 #include "daemon/ops/webhooks.h"
 #include "daemon/recorder/recorder.h"
 #include "daemon/util/log.h"
-#include "lib/engine/edits/edits.h"
+#include "lib/engine/edits/named_values.h"
 
 struct forgetting {
     struct call *call;
+    struct op_context *ops;
     struct forget_request journal;
     int waiting; /* for the journal, and for the recorder */
     bool has_matched;
@@ -79,22 +80,81 @@ static bool is_shared_faction(const struct call *call, struct text name)
     return is_shared || map_find(&world.zones->file->named, name);
 }
 
-/* Returns whether there are any. */
-static bool pack_zones_naming(struct call *call, struct text id)
+static void end_paused_step(struct op_context *ops, const char *world)
 {
-    struct world_view world;
-    struct index_hits zones = {0};
-    if (query_world(call->engine, call->world, &world))
-        world_zones_list(world.zones, &zones);
-    struct pack_open list = pack_open_list(pack_key(&call->reply, "zones"));
-    for (size_t i = 0; i < zones.found.count; i++) {
-        const struct zone *zone = zones.found.items[i];
-        if (name_set_has(&zone->allow, id) || name_set_has(&zone->deny, id) ||
-            text_equal(text_of(zone->follow), id))
-            pack_string(pack_item(&list), zone->id);
+    while (engine_is_busy(ops->engine, world))
+        engine_continue(ops->engine, world);
+    recorder_end_pause(ops->recorder, world, NULL);
+}
+
+struct renamed_webhooks {
+    struct forgetting *forgetting;
+    ARRAY(struct value) list;
+};
+
+static void note_webhook_if_renamed(void *context, const struct named_value *named)
+{
+    struct renamed_webhooks *renamed = context;
+    struct arena *arena = &renamed->forgetting->arena;
+    const struct id_renaming *names = &renamed->forgetting->journal.names;
+    if (!value_find(named->value, "entities"))
+        return;
+    struct value webhook = value_copy(named->value, arena);
+    struct value *filter = (struct value *)value_find(&webhook, "entities");
+    bool is_list = filter->type == VALUE_LIST;
+    bool is_changed = false;
+    for (size_t i = 0; i < (is_list ? filter->count : 1); i++) {
+        struct value *entity = is_list ? &filter->items[i] : filter;
+        if (text_equal(value_name(entity, arena), names->id)) {
+            *entity = value_of_text(names->alias);
+            is_changed = true;
+        }
     }
+    if (is_changed)
+        *ARRAY_ADD(&renamed->list) = webhook;
+}
+
+/* The run-time webhooks whose `entities` have the id, with the alias in its place. To take it out
+ * would leave some with no filter. Release with free(list.items). */
+static struct renamed_webhooks find_webhooks(struct forgetting *forgetting)
+{
+    struct renamed_webhooks renamed = {.forgetting = forgetting};
+    named_values_visit(forgetting->ops->engine, forgetting->journal.world, WEBHOOK_VALUE_KIND,
+                       note_webhook_if_renamed, &renamed);
+    return renamed;
+}
+
+/* A changed webhook reads its waiting events again, so those must have the alias by now. */
+static void rename_in_webhooks(struct forget_request *request)
+{
+    struct forgetting *forgetting = CONTAINER_OF(request, struct forgetting, journal);
+    struct op_context *ops = forgetting->ops;
+    end_paused_step(ops, request->world);
+    struct renamed_webhooks renamed = find_webhooks(forgetting);
+    for (size_t i = 0; i < renamed.list.count; i++) {
+        const struct value *webhook = &renamed.list.items[i];
+        const char *name =
+            arena_copy(&forgetting->arena, value_text(value_find(webhook, "name"))).data;
+        enum engine_status status =
+            named_value_set(ops->engine, request->world, WEBHOOK_VALUE_KIND, name, webhook,
+                            &(struct edit_options){.now = step_clock_now(ops->clock)});
+        if (status != ENGINE_OK)
+            refuse(&forgetting->refusal, CODE_STORAGE,
+                   "webhook \"%s\" still names it, so delete that and ask again: %s", name,
+                   engine_status_message(status));
+    }
+    free(renamed.list.items);
+}
+
+/* Returns whether there are any. */
+static bool pack_webhooks(struct forgetting *forgetting)
+{
+    struct renamed_webhooks renamed = find_webhooks(forgetting);
+    struct pack_open list = pack_open_list(pack_key(&forgetting->call->reply, "webhooks"));
+    for (size_t i = 0; i < renamed.list.count; i++)
+        pack_value(pack_item(&list), value_find(&renamed.list.items[i], "name"));
     pack_close(&list);
-    free(zones.found.items);
+    free(renamed.list.items);
     return list.count > 0;
 }
 
@@ -105,20 +165,19 @@ static bool forget(struct call *call)
     char alias[TEXT_NAME_MAX];
     if (!id || !make_alias(alias, &call->refusal))
         return false;
-    while (engine_is_busy(call->engine, call->world))
-        engine_continue(call->engine, call->world);
-    recorder_end_pause(call->ops->recorder, call->world, NULL);
+    end_paused_step(call->ops, call->world);
     double now = call_now(call);
     bool has_matched = is_in_engine(call, text_of(id));
     engine_drop_entity(call->engine, call->world, text_of(id), now);
     has_matched |= edits_rename_entity(call->engine, call->world, text_of(id), text_of(alias), now);
     pack_string(pack_key(&call->reply, "alias"), alias);
-    has_matched |= pack_zones_naming(call, text_of(id));
+    has_matched |= forget_remains_pack(call, text_of(id));
     call_reply_status(call, ENGINE_OK);
 
     struct forgetting *forgetting = memory_new(1, sizeof *forgetting);
     struct arena *arena = &forgetting->arena;
     forgetting->call = call;
+    forgetting->ops = call->ops;
     forgetting->waiting = 2;
     forgetting->has_matched = has_matched;
     forgetting->journal = (struct forget_request){
@@ -126,6 +185,10 @@ static bool forget(struct call *call)
         .names = {arena_copy(arena, text_of(id)), arena_copy(arena, text_of(alias)),
                   !is_shared_faction(call, text_of(id))},
         .done = on_journal_done};
+    if (pack_webhooks(forgetting)) {
+        forgetting->has_matched = true;
+        forgetting->journal.before_erasing = rename_in_webhooks;
+    }
     call_begin_job(call);
     journal_forget(call->ops->journal, &forgetting->journal);
     call->ops->webhooks->forget(call->ops->webhooks);

@@ -236,7 +236,7 @@ def test_forget_leaves_no_copy(tmp_path, still_recording):
         game.ok("zone.set", world="w",
                 zone={"id": "guest", "allow": [person], "circle": {"center": [900, 0], "radius": 1}})
         game.report([person, "red", *RING, {"label": label}], time=1, teleported=[person])
-        assert "\n  guest\n" in ask(daemon, "forget", person).stdout
+        assert '\n  zone "guest" has it in allow' in ask(daemon, "forget", person).stdout
         game.ok("zone.delete", world="w", zone="guest")
         reply = game.ok("forget", world="w", entity=person)
         assert reply["zones"] == [] and [row[0] for row in game.ok("entities", world="w")["entities"]] == ["other"]

@@ -28,13 +28,17 @@ static bool forget(const struct arguments *arguments, struct client_connection *
     }
     if (argument_flag(arguments, "json"))
         return true;
-    print_line(stdout, "Wherever the id %s was stored, it and its label are now %.*s.", id,
+    const struct value *remaining = value_find(reply, "remaining");
+    const struct value *webhooks = value_find(reply, "webhooks");
+    print_line(stdout, "%s the id %s was stored, it and its label are now %.*s.",
+               value_length(remaining) ? "Except as below, wherever" : "Wherever", id,
                TEXT_ARGS(reply_text(reply, "alias")));
-    const struct value *zones = value_find(reply, "zones");
-    if (value_length(zones) > 0)
-        puts("These zones still name it, in allow, deny or follow. Edit them, then forget it "
-             "again:");
-    print_lines(stdout, "  ", zones);
+    if (value_length(webhooks) > 0)
+        puts("These webhooks had it in `entities`, and will not tell of it if it comes back:");
+    print_lines(stdout, "  ", webhooks);
+    if (value_length(remaining) > 0)
+        puts("These still name it. Change them, then forget it again:");
+    print_lines(stdout, "  ", remaining);
     return true;
 }
 
