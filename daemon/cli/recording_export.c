@@ -63,7 +63,37 @@ static struct entry made_entry(struct recording_export *export, enum entry_type 
                           .map = value_new_map(&export->arena)};
 }
 
-/* Prints the first line, then the zones and state that the entries before `since` have led to. */
+/* Does nothing without a file. */
+static void print_zones(struct recording_export *export, const struct buffer *file,
+                        const struct entry *first)
+{
+    struct value tree;
+    struct json_error error;
+    if (!file->size || !json_parse(buffer_text(file), &export->arena, &tree, &error))
+        return;
+    struct entry entry = made_entry(export, ENTRY_ZONES, first);
+    value_put(&entry.map, "file", tree);
+    take_new_zones(export, &entry);
+    print_entry(export, &entry);
+}
+
+static void print_state(struct recording_export *export, const struct entry *first)
+{
+    struct buffer packed = {0};
+    snapshot_write(export->player.engine, export->player.world, &packed);
+    struct text bytes = buffer_text(&packed);
+    struct value tree;
+    if (unpack_value(&bytes, SIZE_MAX, &export->arena, &tree) == UNPACK_OK) {
+        struct entry entry = made_entry(export, ENTRY_STATE, first);
+        value_put(&entry.map, "why", value_of_text(TEXT(STATE_AT_START)));
+        value_put(&entry.map, "state", tree);
+        print_entry(export, &entry);
+    }
+    buffer_free(&packed);
+}
+
+/* Prints the first line, then the zones and state that the entries before `since` have led to. A
+ * reload's zones have the time of the entry before them, so they may be among those. */
 static void begin(struct recording_export *export, const struct entry *first)
 {
     const struct entry_playback *player = &export->player;
@@ -71,29 +101,11 @@ static void begin(struct recording_export *export, const struct entry *first)
     value_put(&entry.map, "format", value_of_natural(SEGMENT_FORMAT));
     print_entry(export, &entry);
     export->has_begun = true;
-
-    struct value tree;
-    struct json_error error;
-    if (player->zones.size &&
-        json_parse(buffer_text(&player->zones), &export->arena, &tree, &error)) {
-        entry = made_entry(export, ENTRY_ZONES, first);
-        value_put(&entry.map, "file", tree);
-        take_new_zones(export, &entry);
-        print_entry(export, &entry);
-    }
     export->has_state = player->engine != NULL;
-    if (!player->engine)
-        return;
-    struct buffer packed = {0};
-    snapshot_write(player->engine, player->world, &packed);
-    struct text bytes = buffer_text(&packed);
-    if (unpack_value(&bytes, SIZE_MAX, &export->arena, &tree) == UNPACK_OK) {
-        entry = made_entry(export, ENTRY_STATE, first);
-        value_put(&entry.map, "why", value_of_text(TEXT(STATE_AT_START)));
-        value_put(&entry.map, "state", tree);
-        print_entry(export, &entry);
-    }
-    buffer_free(&packed);
+    print_zones(export, &player->zones, first);
+    if (player->engine)
+        print_state(export, first);
+    print_zones(export, &player->next_zones, first);
 }
 
 static void tell_of_gap(const struct recording_export *export, uint64_t until)

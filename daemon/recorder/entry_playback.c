@@ -48,6 +48,7 @@ void entry_playback_free(struct entry_playback *player)
     zone_file_free(player->file);
     zone_file_free(player->next_file);
     buffer_free(&player->zones);
+    buffer_free(&player->next_zones);
     arena_free(&player->arena);
     *player = (struct entry_playback){.options = player->options};
 }
@@ -72,10 +73,10 @@ static bool read_zones(struct entry_playback *player, const struct value *file,
     if (player->options.zones)
         return true;
     struct problems problems = {0};
-    player->zones.size = 0;
-    json_append(&player->zones, file ? file : &(struct value){0});
+    player->next_zones.size = 0;
+    json_append(&player->next_zones, file ? file : &(struct value){0});
     zone_file_free(player->next_file);
-    player->next_file = zone_file_parse(buffer_text(&player->zones), &problems);
+    player->next_file = zone_file_parse(buffer_text(&player->next_zones), &problems);
     if (!player->next_file)
         refuse(refusal, CODE_BAD_REQUEST, "the recorded zones do not load: %s",
                problems_first_error(&problems));
@@ -86,9 +87,14 @@ static bool read_zones(struct entry_playback *player, const struct value *file,
 /* Puts the last recorded zone file in force. Returns the one before, for the caller to free. */
 static struct zone_file *take_next_file(struct entry_playback *player)
 {
-    struct zone_file *old = player->next_file ? player->file : NULL;
-    player->file = player->next_file ? player->next_file : player->file;
+    if (!player->next_file)
+        return NULL;
+    struct zone_file *old = player->file;
+    player->file = player->next_file;
     player->next_file = NULL;
+    buffer_free(&player->zones);
+    player->zones = player->next_zones;
+    player->next_zones = (struct buffer){0};
     return old;
 }
 

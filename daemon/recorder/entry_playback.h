@@ -23,8 +23,9 @@ struct entry_playback {
 
     char world[TEXT_NAME_MAX + 1];
     struct engine *engine; /* NULL until the first state */
-    struct buffer zones;   /* the last recorded zone file, as JSON */
-    uint64_t at;           /* of the last entry */
+    /* As JSON: the recorded zone file in force, and any that waits for a state or a reload. */
+    struct buffer zones, next_zones;
+    uint64_t at; /* of the last entry */
     double now;
 
     struct zone_file *file, *next_file;

@@ -309,3 +309,17 @@ def test_forget_leaves_a_side_that_has_the_name_of_the_id(tmp_path, side):
         assert {(event["entity"], event["faction"]) for event in events if "entity" in event} == {
             (reply["alias"], side), ("other", "7")}
         assert replayed(ask(daemon, "recording").stdout) == events
+
+
+def test_a_recording_cut_just_before_a_reload_begins_under_the_old_zones(tmp_path):
+    with Daemon(tmp_path, {**ZONES, "zones": [{**SQUARE, "ring": 5}]}, RECORD) as daemon:
+        game = daemon.connect()
+        seq = game.report(["x", "red", *RING], time=0)["seq"]
+        cut = mark()
+        daemon.write_zones(ZONES)
+        game.ok("reload")
+        game.report(["x", "red", *OUTSIDE], time=1)
+        lines = ask(daemon, "recording", "--since", iso(cut)).stdout
+        events = without([event for event in game.history(seq) if "world" in event], "seq", "episode")
+    assert [line["file"]["zones"][0]["ring"] for line in json_lines(lines) if line["op"] == "zones"] == [5, 50]
+    assert types(events) == ["enter", "alarm", "exit", "clear"] and replayed(lines) == events
