@@ -95,6 +95,11 @@ static void add_bearing(struct line *line, const struct value *event)
 static void tell_intrusion(struct line *line, const struct value *event)
 {
     add_zone(line, event);
+    if (value_is_true(value_find(event, "already_open"))) {
+        buffer_format(&line->details, "already open%s", value_find(event, "entity") ? "; " : "");
+        if (!value_find(event, "entity"))
+            return;
+    }
     add_entity(line, event);
     double distance = reply_number(event, "distance");
     buffer_format(&line->details, ", %.1f %s the edge", fabs(distance),
