@@ -1,7 +1,8 @@
 picket_module(cli
   SOURCES alarm_diff.c command.c command_list.c data_option.c demo_daemon.c dispatch.c
     event_printer.c fleet_status.c help.c history_from_daemon.c history_output.c history_from_recording.c
-    history_spans.c history_totals.c local_replay.c playback.c print.c recording_export.c remote.c
+    history_spans.c history_totals.c local_replay.c ongoing_events.c playback.c print.c
+    recording_export.c remote.c
     remote_edit.c remote_token.c replay_hints.c replay_send.c sim_players.c sim_route.c sim_run.c status_hints.c
     subscribe_loop.c time_arg.c world_guard.c commands/backup.c commands/check.c commands/clients.c
     commands/completion.c commands/demo.c commands/draw.c commands/explain.c commands/export.c

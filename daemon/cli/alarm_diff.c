@@ -8,6 +8,7 @@ struct diff_alarm {
     enum diff_side side;
     struct value alarm, breach; /* the events; nil for one that it has not had */
     size_t cleared_line;        /* SIZE_MAX while it is open */
+    size_t last_state;          /* the last of `states` that had it open */
     struct diff_alarm *pair;
 };
 
@@ -52,27 +53,60 @@ static struct diff_alarm *open_alarm(struct alarm_diff *diff, struct diff_zone *
     return alarm;
 }
 
-void alarm_diff_add(struct alarm_diff *diff, enum diff_side side, size_t line,
-                    const struct value *event)
+static struct diff_alarm *open_of(const struct diff_zone *zone, enum diff_side side)
+{
+    struct diff_alarm *alarm = zone->last[side];
+    return alarm && alarm->cleared_line == SIZE_MAX ? alarm : NULL;
+}
+
+/* Returns the alarm that it belongs to, if any. A state may tell again of one that is open, and the
+ * new zones may clear one from before the recording that has not been told. */
+static struct diff_alarm *add_event(struct alarm_diff *diff, enum diff_side side, size_t line,
+                                    const struct value *event)
 {
     struct text type = reply_text(event, "type");
     if (!text_is(type, "alarm") && !text_is(type, "breach") && !text_is(type, "clear"))
-        return;
+        return NULL;
     struct diff_zone *zone = zone_of(diff, event);
-    struct diff_alarm *alarm = zone->last[side];
-    bool is_open = alarm && alarm->cleared_line == SIZE_MAX;
-    /* An alarm that was open when the recording began may be cleared at once by the new zones, with
-     * no `alarm` seen before it. */
-    if (!is_open && text_is(type, "clear"))
-        return;
-    if (text_is(type, "alarm") || !is_open)
+    struct diff_alarm *alarm = open_of(zone, side);
+    if (text_is(type, "clear")) {
+        if (alarm)
+            alarm->cleared_line = line;
+        return alarm;
+    }
+    if (!alarm)
         alarm = open_alarm(diff, zone, side, line);
-    if (text_is(type, "clear"))
-        alarm->cleared_line = line;
-    else if (text_is(type, "alarm"))
-        alarm->alarm = value_copy(event, &diff->arena);
+    struct value *kept = text_is(type, "alarm") ? &alarm->alarm : &alarm->breach;
+    if (!value_is_given(kept))
+        *kept = value_copy(event, &diff->arena);
+    return alarm;
+}
+
+/* An alarm that the state lacks has ended in a gap. */
+static void agree_with_state(struct alarm_diff *diff, enum diff_side side, size_t line,
+                             const struct value *ongoing)
+{
+    diff->states++;
+    for (size_t i = 0; i < value_length(ongoing); i++) {
+        struct diff_alarm *alarm = add_event(diff, side, line, &ongoing->items[i]);
+        if (alarm)
+            alarm->last_state = diff->states;
+    }
+    size_t iter = 0;
+    for (const struct diff_zone *zone; (zone = map_next(&diff->zones, &iter));) {
+        struct diff_alarm *alarm = open_of(zone, side);
+        if (alarm && alarm->last_state != diff->states)
+            alarm->cleared_line = line;
+    }
+}
+
+void alarm_diff_add(struct alarm_diff *diff, enum diff_side side, size_t line,
+                    const struct value *event)
+{
+    if (text_is(reply_text(event, "type"), "state"))
+        agree_with_state(diff, side, line, value_find(event, "ongoing"));
     else
-        alarm->breach = value_copy(event, &diff->arena);
+        add_event(diff, side, line, event);
 }
 
 static void print_change(struct alarm_diff *diff, const struct event_printer *printer,

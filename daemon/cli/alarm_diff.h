@@ -15,11 +15,12 @@ enum diff_side { DIFF_OLD, DIFF_NEW };
 struct alarm_diff {
     ARRAY(struct diff_alarm *) alarms; /* in the order raised */
     struct map zones;
+    size_t states; /* how many it has been given */
     struct arena arena;
 };
 
 /* `line` numbers the recording's lines. Add the events of both sides for one line before any for
- * the next. */
+ * the next. It also takes a `state`, as local_replay.h has it. */
 void alarm_diff_add(struct alarm_diff *diff, enum diff_side side, size_t line,
                     const struct value *event);
 

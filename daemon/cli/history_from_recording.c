@@ -71,23 +71,63 @@ static void on_batch(void *reader, const char *world, const struct batch *batch)
     set_clocks(reader, text_of(world), batch->has_time ? batch->time : NAN);
 }
 
+static bool passes(const struct history_reader *reader, const struct value *event)
+{
+    return filter_passes(reader->filter, FILTER_WORLDS, reply_text(event, "world")) &&
+           filter_passes(reader->filter, FILTER_ZONES, reply_text(event, "zone")) &&
+           filter_passes(reader->filter, FILTER_OWNERS, reply_text(event, "owner")) &&
+           filter_passes(reader->filter, FILTER_ENTITIES, reply_text(event, "entity"));
+}
+
+static void add_event_or_mark(struct history *history, const struct value *map)
+{
+    if (value_find(map, "zone"))
+        history_add_event(history, map);
+    else
+        history_add_mark(history, map);
+}
+
+static void add_or_hold(struct history_reader *reader, const struct value *map, double date_ms)
+{
+    if (reader->holds_events) {
+        pack_value(&reader->held, map);
+        pack_real(&reader->held, date_ms);
+    } else {
+        add_event_or_mark(reader->history, map);
+    }
+}
+
+/* The same, with only the `ongoing` that pass the filters. */
+static struct value filter_mark(const struct history_reader *reader, const struct value *mark,
+                                struct arena *arena)
+{
+    struct value copy = value_copy(mark, arena);
+    struct value *ongoing = (struct value *)value_find(&copy, "ongoing");
+    size_t count = value_length(ongoing);
+    if (count > 0)
+        ongoing->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (passes(reader, &ongoing->items[i]))
+            ongoing->items[ongoing->count++] = ongoing->items[i];
+    return copy;
+}
+
 static void on_event(void *context, const struct value *event)
 {
+    static const char *const marks[] = {"gap", "state", "gap_end"};
     struct history_reader *reader = context;
     struct text world = reply_text(event, "world");
-    if (!value_find(event, "zone"))
-        return;
-    const struct replayed_clock *clock = set_clocks(reader, world, reply_number(event, "time"));
-    if (!filter_passes(reader->filter, FILTER_WORLDS, world) ||
-        !filter_passes(reader->filter, FILTER_ZONES, reply_text(event, "zone")) ||
-        !filter_passes(reader->filter, FILTER_OWNERS, reply_text(event, "owner")) ||
-        !filter_passes(reader->filter, FILTER_ENTITIES, reply_text(event, "entity")))
-        return;
-    if (reader->holds_events) {
-        pack_value(&reader->held, event);
-        pack_real(&reader->held, clock->date_ms);
-    } else {
-        history_add_event(reader->history, event);
+    if (text_is_one_of(reply_text(event, "type"), marks, COUNT_OF(marks))) {
+        struct arena arena = {0};
+        struct value mark = filter_mark(reader, event, &arena);
+        if (value_length(value_find(event, "ongoing")) > 0)
+            set_clocks(reader, world, reply_number(event, "time"));
+        add_or_hold(reader, &mark, reply_number(event, "at"));
+        arena_free(&arena);
+    } else if (value_find(event, "zone")) {
+        double date_ms = set_clocks(reader, world, reply_number(event, "time"))->date_ms;
+        if (passes(reader, event))
+            add_or_hold(reader, event, date_ms);
     }
 }
 
@@ -103,7 +143,7 @@ static void add_held_events(struct history_reader *reader)
             if (!text_is(value_text(&event.items[2 * i]), "at"))
                 value_put_pair(&dated, event.items[2 * i], event.items[2 * i + 1]);
         value_put(&dated, "at", date);
-        history_add_event(reader->history, &dated);
+        add_event_or_mark(reader->history, &dated);
         arena_clear(&arena);
     }
     arena_free(&arena);

@@ -8,6 +8,7 @@
 struct open_span {
     struct span span;
     bool is_inside;
+    bool is_in_state; /* the one that is being compared */
     double counted_to;
     size_t key_size;
     char key[];
@@ -94,7 +95,7 @@ static double uptime(const struct history *history, double from, double to)
 static void count_time(const struct history *history, struct open_span *open, double now)
 {
     struct span *span = &open->span;
-    double from = open->counted_to;
+    double from = history->gap.reason ? now : open->counted_to;
     double whole = uptime(history, from, now);
     double in_range = uptime(history, fmax(from, history->since), fmin(now, history->until));
     *(open->is_inside ? &span->spent.inside : &span->spent.in_band) += whole;
@@ -164,7 +165,8 @@ static struct span new_span(struct history *history, const struct span_source *s
         .relation = field(history, source->entity, "relation"),
         .from = from,
         .to = INFINITY,
-        .seq = (uint64_t)reply_number(source->zone, "seq"),
+        .seq = history->on_game_clock ? history->event_count
+                                      : (uint64_t)reply_number(source->zone, "seq"),
     };
 }
 
@@ -178,6 +180,8 @@ static void set_level(struct open_span *open, bool is_inside)
 static struct open_span *open_span(struct history *history, const struct span_source *source,
                                    double from)
 {
+    if (history->gap.reason && !isfinite(from))
+        from = history->gap.from;
     struct text key = history_key(history, source);
     struct open_span *open = memory_new(1, sizeof *open + key.size);
     open->span = new_span(history, source, from);
@@ -240,10 +244,15 @@ static void add_instant(struct history *history, enum span_type type, const stru
     file_span(history, &span);
 }
 
+static double time_of(const struct history *history, const struct value *event)
+{
+    return history->on_game_clock ? reply_number(event, "time") * 1000 : reply_number(event, "at");
+}
+
 void history_add_event(struct history *history, const struct value *event)
 {
-    double now =
-        history->on_game_clock ? reply_number(event, "time") * 1000 : reply_number(event, "at");
+    double now = time_of(history, event);
+    history->event_count++;
     struct span_source source;
     if (is_type(event, "escalate") || is_type(event, "inbound"))
         add_instant(history, is_type(event, "inbound") ? SPAN_INBOUND : SPAN_ESCALATE, event, now);
@@ -264,6 +273,78 @@ void history_add_event(struct history *history, const struct value *event)
         close_span(history, open, now, reply_text(event, "reason"));
     else if (is_type(event, "breach"))
         set_level(open, true);
+}
+
+static void begin_gap(struct history *history, const struct value *mark)
+{
+    double now = time_of(history, mark);
+    size_t iter = 0;
+    for (struct open_span *open = NULL; (open = map_next(&history->open, &iter));)
+        count_time(history, open, now);
+    history->gap =
+        (struct history_gap){field(history, mark, "reason"), now, ++history->event_count};
+}
+
+/* A game's clock may have started again. */
+static void end_gap(struct history *history, const struct value *mark)
+{
+    struct history_gap gap = history->gap;
+    double to = fmax(gap.from, time_of(history, mark));
+    size_t iter = 0;
+    for (struct open_span *open = NULL; (open = map_next(&history->open, &iter));)
+        open->counted_to = fmax(open->counted_to, time_of(history, mark));
+    history->gap.reason = NULL;
+    file_span(history, &(struct span){.type = SPAN_DOWN,
+                                      .from = gap.from,
+                                      .to = to,
+                                      .length = to - gap.from,
+                                      .ending = gap.reason,
+                                      .seq = gap.seq});
+}
+
+/* A fight that goes on is the only span that its first event would end. */
+static bool is_same_fight(const struct open_span *open, const struct value *event)
+{
+    return open && open->span.type == SPAN_CONTROL &&
+           text_equal(text_of(open->span.level), reply_text(event, "status")) &&
+           text_equal(text_of(open->span.faction), reply_text(event, "faction"));
+}
+
+/* What has ended unseen is closed where it was last seen. */
+static void agree_with_state(struct history *history, const struct value *mark)
+{
+    const struct value *ongoing = value_find(mark, "ongoing");
+    for (size_t i = 0; i < value_length(ongoing); i++) {
+        const struct value *event = &ongoing->items[i];
+        struct span_source source;
+        span_source_of_event(event, &source);
+        if (!is_same_fight(map_find(&history->open, history_key(history, &source)), event))
+            history_add_event(history, event);
+        struct open_span *open = map_find(&history->open, history_key(history, &source));
+        open->is_in_state = true;
+        if (source.type == SPAN_CONTROL && !history->gap.reason)
+            open->span.from = -INFINITY;
+    }
+    ARRAY(struct open_span *) ended = {0};
+    size_t iter = 0;
+    for (struct open_span *open = NULL; (open = map_next(&history->open, &iter));) {
+        if (!open->is_in_state)
+            *ARRAY_ADD(&ended) = open;
+        open->is_in_state = false;
+    }
+    for (size_t i = 0; i < ended.count; i++)
+        close_span(history, ended.items[i], ended.items[i]->counted_to, TEXT("unrecorded"));
+    free(ended.items);
+}
+
+void history_add_mark(struct history *history, const struct value *mark)
+{
+    if (is_type(mark, "gap"))
+        begin_gap(history, mark);
+    else if (is_type(mark, "state"))
+        agree_with_state(history, mark);
+    else
+        end_gap(history, mark);
 }
 
 void history_add_ongoing(struct history *history, const struct span_source *source)

@@ -61,6 +61,13 @@ struct history {
 
     ARRAY(struct span) spans;
     ARRAY(struct downtime) downtimes;
+    /* The gap in a recording that it has got to. */
+    struct history_gap {
+        const char *reason; /* NULL if there is none */
+        double from;
+        uint64_t seq;
+    } gap;
+    uint64_t event_count;
     struct map open, names;
     struct buffer key;
     struct arena arena;
@@ -85,6 +92,11 @@ bool history_is_open(const struct history *history, struct text key);
 
 /* Give the events of each key in order. */
 void history_add_event(struct history *history, const struct value *event);
+
+/* Takes a recording's `gap`, `state` or `gap_end`, as local_replay.h has them, in its place among
+ * the events. Time in a gap is not counted, and spans are opened and closed to agree with a state.
+ */
+void history_add_mark(struct history *history, const struct value *mark);
 
 /* Takes a span that `state` shows as going on, unless it is open already. */
 void history_add_ongoing(struct history *history, const struct span_source *source);

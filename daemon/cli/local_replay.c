@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "daemon/cli/ongoing_events.h"
+#include "daemon/cli/print.h"
 #include "daemon/cli/replay_hints.h"
 #include "daemon/ops/op_table.h"
 #include "daemon/recorder/entry_playback.h"
@@ -25,7 +27,10 @@ struct local_replay {
     struct engine *engine;        /* for batches */
     struct entry_playback player; /* for a daemon's entries */
     size_t batches;
-    bool has_opened;
+    bool has_state;   /* one has been told, and there has been no gap since */
+    bool has_stopped; /* the daemon had, at the last line */
+    bool is_in_gap;   /* until the next batch */
+    uint64_t resumed_at;
     struct replay_hints *hints;
     struct arena arena;
 
@@ -65,7 +70,7 @@ static void replace(struct value *map, const char *key, struct value value)
         map->items[old - map->items] = value;
 }
 
-/* An alarm that was open before the first line has the episode 0. */
+/* An alarm that was raised before the first line, or in a gap, has the episode 0. */
 static void renumber(struct local_replay *replay, struct value *event)
 {
     replace(event, "seq", value_of_natural(++replay->seq));
@@ -83,6 +88,8 @@ static void renumber(struct local_replay *replay, struct value *event)
     if (episode && text_is(value_text(value_find(event, "type")), "alarm"))
         episode->seq = replay->seq;
     replace(event, "episode", value_of_natural(episode ? episode->seq : 0));
+    if (episode && text_is(value_text(value_find(event, "type")), "clear"))
+        episode->seq = 0;
 }
 
 static void pass_map(struct local_replay *replay, struct value map)
@@ -211,58 +218,77 @@ void local_replay_batch(struct local_replay *replay, const struct value *request
     pass_batch(replay, world, &batch);
 }
 
-static struct value opening_event(struct local_replay *replay, const struct world_view *world,
-                                  const struct zone *zone, const char *type)
+/* See `tells_opening_state`. `time` is NaN for the world's own. */
+static struct value new_mark(struct local_replay *replay, const char *type, double time,
+                             uint64_t at)
 {
-    struct value map = value_new_map(&replay->arena);
-    value_put(&map, "type", value_of_text(text_of(type)));
-    value_put(&map, "world", value_of_text(text_of(world->name)));
-    value_put(&map, "time", value_of_real(world->time));
-    value_put(&map, "zone", value_of_text(text_of(zone->id)));
-    value_put(&map, "owner", value_of_text(text_of(zone->owner)));
-    return map;
+    struct world_view world = {0};
+    if (replay->player.engine)
+        query_world(replay->player.engine, replay->player.world, &world);
+    struct value mark = value_new_map(&replay->arena);
+    value_put(&mark, "type", value_of_text(text_of(type)));
+    value_put(&mark, "world", value_of_text(text_of(replay->player.world)));
+    value_put(&mark, "time", value_of_real(isnan(time) ? world.time : time));
+    value_put(&mark, "at", value_of_natural(at));
+    return mark;
 }
 
-static void tell_presence(struct local_replay *replay, const struct world_view *world,
-                          const struct presence_view *presence, const char *type)
+static void tell_mark(const struct local_replay *replay, struct value mark)
 {
-    struct value map = opening_event(replay, world, presence->zone, type);
-    value_put(&map, "entity", value_of_text(presence->entity.id));
-    value_put(&map, "faction", value_of_text(presence->entity.faction));
-    value_put(&map, "kind", value_of_text(presence->entity.kind));
-    value_put(&map, "label", value_of_text(presence->entity.label));
-    value_put(&map, "relation", value_of_text(text_of(relation_name(presence->relation))));
-    value_put(&map, "from", value_of_text(TEXT("outside")));
-    value_put(&map, "to", value_of_text(text_of(level_name(presence->level))));
-    replay->options.on_event_map(replay->options.hooks.context, &map);
+    if (replay->options.tells_opening_state)
+        replay->options.on_event_map(replay->options.hooks.context, &mark);
 }
 
-static void tell_alarm(struct local_replay *replay, const struct world_view *world,
-                       const struct zone_view *zone, const char *type)
+static void tell_state(struct local_replay *replay)
 {
-    struct presence_view first = {0};
-    struct value map = opening_event(replay, world, zone->zone, type);
-    if (query_next_in_zone(zone, &first) && first.is_intruder)
-        tell_presence(replay, world, &first, type);
-    else
-        replay->options.on_event_map(replay->options.hooks.context, &map);
-}
-
-/* As events, the visits and alarms that are under way where a daemon's recording begins. */
-static void tell_opening_state(struct local_replay *replay)
-{
+    replay->has_state = true;
+    if (!replay->options.tells_opening_state)
+        return;
     struct world_view world;
     query_world(replay->player.engine, replay->player.world, &world);
-    for (struct zone_view zone = {0}; query_next_active_zone(&world, &zone);) {
-        for (struct presence_view presence = {0}; query_next_in_zone(&zone, &presence);)
-            tell_presence(replay, &world, &presence, "enter");
-        const struct episode *told = map_find(&replay->episodes, text_of(zone.zone->id));
-        if (!zone.episode || (told && told->seq))
-            continue;
-        tell_alarm(replay, &world, &zone, "alarm");
-        if (zone.is_breached)
-            tell_alarm(replay, &world, &zone, "breach");
-    }
+    struct value mark = new_mark(replay, "state", NAN, replay->player.at);
+    value_put(&mark, "ongoing", ongoing_events(&world, replay->player.at, &replay->arena));
+    tell_mark(replay, mark);
+}
+
+static void end_gap(struct local_replay *replay, double time)
+{
+    if (replay->is_in_gap)
+        tell_mark(replay, new_mark(replay, "gap_end", time, replay->resumed_at));
+    replay->is_in_gap = false;
+}
+
+static void begin_gap(struct local_replay *replay, const struct value *line, uint64_t from,
+                      uint64_t to)
+{
+    struct buffer times = {0};
+    print_append_time(&times, (double)from, "from %F %T");
+    print_append_time(&times, (double)to, " to %F %T");
+    if (!replay->options.hides_gaps)
+        problems_warn(replay->options.problems, line->place, "the recording has a gap %s: %s",
+                      buffer_string(&times),
+                      replay->has_stopped ? "the daemon had been stopped"
+                                          : "events may be missing");
+    buffer_free(&times);
+    end_gap(replay, NAN);
+    struct value mark = new_mark(replay, "gap", NAN, from);
+    value_put(&mark, "reason",
+              value_of_text(text_of(replay->has_stopped ? "stopped" : "unrecorded")));
+    tell_mark(replay, mark);
+    replay->is_in_gap = true;
+    replay->has_state = false;
+    replay->resumed_at = to;
+}
+
+static void note_gap(struct local_replay *replay, const struct value *line,
+                     const struct entry *entry)
+{
+    uint64_t from = replay->player.at;
+    if (value_natural(value_find(line, "gap_from"), &from) ||
+        (entry->type == ENTRY_STATE && replay->has_state &&
+         text_is(value_text(value_find(line, "why")), STATE_AFTER_GAP)))
+        begin_gap(replay, line, from, entry->at);
+    replay->has_stopped = entry->type == ENTRY_STOP;
 }
 
 bool local_replay_entry(struct local_replay *replay, const struct value *line)
@@ -273,18 +299,17 @@ bool local_replay_entry(struct local_replay *replay, const struct value *line)
     if (!entry_from_line(line, &entry))
         return problems_error(problems, line->place,
                               "each line of a daemon's recording needs `at` and `now`");
-    if (entry.type == ENTRY_STATE && replay->player.engine &&
-        text_is(value_text(value_find(line, "why")), STATE_AFTER_GAP))
-        problems_warn(problems, line->place, "the recording has a gap here: events may be missing");
     arena_clear(&replay->arena);
+    note_gap(replay, line, &entry);
     bool is_batch = entry.type == ENTRY_POSITIONS;
-    if ((!is_batch || positions_read(line, &replay->arena, &entry.batch, &refusal)) &&
-        entry_playback_apply(&replay->player, &entry, &refusal)) {
+    bool is_read = !is_batch || positions_read(line, &replay->arena, &entry.batch, &refusal);
+    if (is_batch && is_read)
+        end_gap(replay, entry.batch.has_time ? entry.batch.time : NAN);
+    if (is_read && entry_playback_apply(&replay->player, &entry, &refusal)) {
         if (is_batch)
             pass_batch(replay, replay->player.world, &entry.batch);
-        if (entry.type == ENTRY_STATE && !replay->has_opened && replay->options.tells_opening_state)
-            tell_opening_state(replay);
-        replay->has_opened |= entry.type == ENTRY_STATE;
+        if (entry.type == ENTRY_STATE && !replay->has_state)
+            tell_state(replay);
         return true;
     }
     if (!replay->player.engine || (!is_batch && entry.type != ENTRY_EDIT))
@@ -297,6 +322,14 @@ bool local_replay_entry(struct local_replay *replay, const struct value *line)
     else
         problems_error(problems, line->place, "edit refused: %s", refusal.message);
     return true;
+}
+
+void local_replay_end(struct local_replay *replay)
+{
+    /* With no state after the last gap, nothing is known to be going on. */
+    if (replay->is_in_gap && !replay->has_state)
+        tell_mark(replay, new_mark(replay, "state", NAN, replay->resumed_at));
+    end_gap(replay, NAN);
 }
 
 void local_replay_warn_of_slips(struct local_replay *replay)

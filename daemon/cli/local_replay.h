@@ -22,9 +22,14 @@ struct local_replay_options {
     struct playback_hooks hooks;
     event_map_fn *on_event_map; /* may be NULL; it is given `hooks.context` */
     struct problems *problems;
-    /* `on_event_map` is also told, as `enter`, `alarm` and `breach`, what is under way where a
-     * daemon's recording begins. */
+    /* `on_event_map` is also told what a daemon's recording has no events for, by maps with
+     * `world`, `time`, `at` and one of these types:
+     *   `gap`      nothing is recorded from here on; `reason` is `stopped` or `unrecorded`
+     *   `state`    `ongoing` lists all that is under way, at the start or after a gap; see
+     *              ongoing_events.h
+     *   `gap_end`  `at` is when the recording went on, and `time` that of its next batch */
     bool tells_opening_state;
+    bool hides_gaps; /* another replay of the same lines warns of them */
 };
 
 struct local_replay *local_replay_new(const struct local_replay_options *options);
@@ -34,6 +39,9 @@ void local_replay_batch(struct local_replay *replay, const struct value *request
 
 /* Plays a line of a daemon's recording. Returns false if no later line can be played. */
 bool local_replay_entry(struct local_replay *replay, const struct value *line);
+
+/* Call it after the last line. */
+void local_replay_end(struct local_replay *replay);
 
 /* At the end, warns of what in the recording does not fit the zones: see replay_hints.h. */
 void local_replay_warn_of_slips(struct local_replay *replay);

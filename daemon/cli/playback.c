@@ -207,7 +207,7 @@ static bool run(struct playback *playback, const struct zone_file *const *zones,
         replays[i] = local_replay_new(&(struct local_replay_options){
             kernel, zones[i], hooks[i], playback->on_event_map,
             i + 1 < count && zones[i] ? &repeated : &playback->problems,
-            playback->tells_opening_state});
+            playback->tells_opening_state, i + 1 < count});
         schedule = schedule ? schedule : find_schedule(zones[i]);
     }
     bool goes_on = playback_open(playback, zones[count - 1] ? zones[count - 1]->context.up : UP_Y);
@@ -216,6 +216,8 @@ static bool run(struct playback *playback, const struct zone_file *const *zones,
         for (size_t i = 0; goes_on && i < count; i++)
             goes_on = play_line(playback, replays[i], zones[i] != NULL);
     }
+    for (size_t i = 0; i < count; i++)
+        local_replay_end(replays[i]);
     if (goes_on && playback->batches > 0)
         local_replay_warn_of_slips(replays[count - 1]);
     for (size_t i = 0; i < count; i++)

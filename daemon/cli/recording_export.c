@@ -117,26 +117,45 @@ static void tell_of_gap(const struct recording_export *export, uint64_t until)
     buffer_free(&times);
 }
 
+static void print_after_gap(struct recording_export *export, struct entry entry)
+{
+    struct value map = value_new_map(&export->arena);
+    value_put(&map, "gap_from", value_of_natural(export->last_at));
+    for (size_t i = 0; i < entry.map.count; i++)
+        value_put_pair(&map, entry.map.items[2 * i], entry.map.items[2 * i + 1]);
+    entry.map = map;
+    print_entry(export, &entry);
+}
+
 /* Each segment opens with its zones and state. Those are left out if it only continues the last. */
 static void add_entry(struct recording_export *export, struct entry *entry, bool continues)
 {
-    bool follows = export->has_begun;
     if (entry->type == ENTRY_BEGIN) {
-        if (follows && !continues)
+        if (export->has_begun && !continues) {
             tell_of_gap(export, entry->at);
+            export->follows_gap = true;
+            export->has_lost_steps |= !export->has_stopped;
+        }
         entry_playback_free(&export->player);
         return;
     }
-    if (!follows)
+    if (!export->has_begun)
         begin(export, entry);
     const struct value *why = entry->type == ENTRY_STATE ? value_find(&entry->map, "why") : NULL;
-    if (export->has_state && text_is(value_text(why), STATE_CONTINUED)) {
-        if (continues)
-            return;
+    if (export->has_state && continues && text_is(value_text(why), STATE_CONTINUED))
+        return;
+    if (why && export->has_state &&
+        (export->has_lost_steps || text_is(value_text(why), STATE_CONTINUED)))
         entry->map.items[why - entry->map.items] = value_of_text(TEXT(STATE_AFTER_GAP));
-    }
-    if (entry->type != ENTRY_ZONES || take_new_zones(export, entry))
+    if (entry->type == ENTRY_ZONES && !take_new_zones(export, entry))
+        return;
+    if (export->follows_gap)
+        print_after_gap(export, *entry);
+    else
         print_entry(export, entry);
+    export->follows_gap = false;
+    export->has_stopped = entry->type == ENTRY_STOP;
+    export->has_lost_steps &= entry->type != ENTRY_STATE;
     export->has_state |= entry->type == ENTRY_STATE;
     export->batches += entry->type == ENTRY_POSITIONS;
     export->last_at = entry->at;

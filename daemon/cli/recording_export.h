@@ -11,7 +11,10 @@ struct recording_export {
     struct entry_playback player; /* give it a kernel; it works out the state at `since` */
 
     bool has_begun, has_state, has_failed;
-    bool is_cut_short; /* the last segment was */
+    bool is_cut_short;   /* the last segment was */
+    bool has_stopped;    /* the daemon had, at the last entry */
+    bool has_lost_steps; /* since the last state */
+    bool follows_gap;    /* the next line does */
     size_t batches;
     uint64_t last_at;
     struct buffer zones, line;

@@ -248,6 +248,8 @@ bool entry_playback_apply(struct entry_playback *player, const struct entry *ent
     if (entry->type == ENTRY_ZONES)
         return read_zones(player, value_find(&entry->map, "file"), refusal);
     player->at = entry->at;
+    if (entry->type == ENTRY_STOP)
+        return true;
     if (entry->type == ENTRY_EVENT) {
         pass_recorded_event(player, value_find(&entry->map, "event"));
         return true;

@@ -113,12 +113,14 @@ void recorder_write_last_tick(struct recorder *recorder, struct world_recording 
     recording->ticks = recorder->ticks;
 }
 
-void recorder_stop(struct recorder *recorder)
+static void turn_off(struct recorder *recorder, bool is_daemon_stopping)
 {
     LIST_EACH(link, &recorder->all_worlds) {
         struct world_recording *recording = CONTAINER_OF(link, struct world_recording, in_all);
         if (!recording->why_state && recording->is_online && recording->ticks != recorder->ticks)
             recorder_write_plain(recording, ENTRY_TICK, recorder->last_tick);
+        if (is_daemon_stopping && recording->target.serial)
+            recorder_write_plain(recording, ENTRY_STOP, recorder->moment);
     }
     if (recorder_is_on(recorder))
         recorder_flush(recorder);
@@ -126,10 +128,15 @@ void recorder_stop(struct recorder *recorder)
     recorder->queue.days = 0;
 }
 
+void recorder_stop(struct recorder *recorder)
+{
+    turn_off(recorder, true);
+}
+
 void recorder_configure(struct recorder *recorder, double days, double megabytes)
 {
     if (days <= 0)
-        recorder_stop(recorder);
+        turn_off(recorder, false);
     recorder->queue.days = days;
     recorder->queue.megabytes = megabytes;
     recorder->flushed_at = 0;

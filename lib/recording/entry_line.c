@@ -7,6 +7,7 @@ static const char *const ops[ENTRY_TYPE_COUNT] = {
     [ENTRY_BEGIN] = "recording", [ENTRY_ZONES] = "zones",     [ENTRY_STATE] = "state",
     [ENTRY_EVENT] = "event",     [ENTRY_REFUSED] = "refused", [ENTRY_POSITIONS] = "positions",
     [ENTRY_TICK] = "tick",       [ENTRY_OFFLINE] = "offline", [ENTRY_RELOAD] = "reload",
+    [ENTRY_STOP] = "stop",
 };
 
 static struct value id_of(const struct row *row)

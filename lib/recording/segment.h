@@ -25,6 +25,7 @@ enum entry_type {
     ENTRY_TICK,
     ENTRY_OFFLINE, /* the tick in which the world's silence became too long */
     ENTRY_RELOAD,
+    ENTRY_STOP, /* the daemon stopped here, so nothing is lost before its next start */
     ENTRY_TYPE_COUNT,
 };
 

@@ -5,14 +5,13 @@ import math
 import random
 import shutil
 import subprocess
-import time
 from datetime import datetime, timezone
 
 import pytest
 from commands import json_lines, picket, without
 from daemon import FACTIONS, INSIDE, OUTSIDE, RING, SQUARE, ZONES, Daemon, code, frame, types, wait_until
+from recorded import RECORD, ask, iso, mark
 
-RECORD = {"record": {"days": 1, "megabytes": 50}}
 EVENING = datetime(2026, 12, 24, 19, 59, tzinfo=timezone.utc).timestamp()
 LIVE = {
     "factions": FACTIONS, "timezone": "UTC", "schedules": {"raid": [{"from": "20:00", "to": "20:02"}]},
@@ -24,21 +23,6 @@ LIVE = {
         {"id": "hq", "owner": "blue", "follow": "p0", "circle": {"center": [0, 0], "radius": 30}},
     ],
 }
-
-
-def ask(daemon, *words, **options):
-    return picket(*words, "--to", daemon.address, **options)
-
-
-def mark():
-    """A time after every step so far and before any to come, in Unix milliseconds."""
-    now = int(time.time() * 1000) + 1
-    wait_until(lambda: time.time() * 1000 > now + 1)
-    return now
-
-
-def iso(at):
-    return datetime.fromtimestamp(at / 1000, timezone.utc).isoformat(timespec="milliseconds")
 
 
 def replayed(lines, *words):

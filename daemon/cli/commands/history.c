@@ -87,7 +87,8 @@ static void print_history(const struct arguments *arguments, struct history *his
     bool has_match = argument_flag(arguments, "type") && history->spans.count;
     for (size_t i = 0; i < history->spans.count; i++) {
         has_match |= spans[i].type != SPAN_DOWN;
-        if (by && spans[i].type == SPAN_DOWN)
+        /* Playing a recording has warned of its gaps. */
+        if (by && spans[i].type == SPAN_DOWN && arguments->operand_count == 0)
             warn_of_downtime(&spans[i]);
     }
     if (!has_match)
