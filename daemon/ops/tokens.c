@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "daemon/ops/op.h"
+#include "daemon/ops/owner_keys.h"
 #include "lib/engine/edits/named_values.h"
 
 enum { OWNERS_MAX = 1000 };
@@ -10,6 +11,11 @@ enum { OWNERS_MAX = 1000 };
  * whole world. */
 static bool read_owners(struct call *call, struct value *owners)
 {
+    if (!owner_keys_refuse_nil(call->request, &call->refusal))
+        return false;
+    if (value_find(call->request, "owner"))
+        return refuse(&call->refusal, CODE_BAD_REQUEST,
+                      "there is no key `owner`; did you mean `owners`?");
     const struct value *list = value_find(call->request, "owners");
     if (!list)
         return true;
@@ -136,7 +142,7 @@ const struct op op_token_issue = {
     .run = issue,
     .effect = OP_EDIT,
     .right = RIGHT_MANAGE,
-    .keys = OP_KEYS("name", "owners", "expires"),
+    .keys = OP_KEYS("name", "owners", "owner", "expires"), /* `owner`, to refuse its misspellings */
     .has_world = true,
 };
 

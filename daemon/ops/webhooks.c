@@ -2,6 +2,7 @@
 #include "daemon/ops/webhooks.h"
 
 #include "daemon/ops/op.h"
+#include "daemon/ops/owner_keys.h"
 #include "daemon/settings/list_sections.h"
 #include "daemon/settings/webhooks_url.h"
 #include "lib/engine/edits/named_values.h"
@@ -40,10 +41,6 @@ static bool copy_filters(struct call *call, struct value *stored)
         const struct value *one = value_find(call->request, filter_keys[i].one);
         if (strcmp(key, "types") == 0 && !is_event_type(one))
             one = NULL;
-        /* A clan that the game failed to look up must not be sent the whole world's alarms. */
-        if (strcmp(key, "owners") == 0 && (value_is(list, VALUE_NIL) || value_is(one, VALUE_NIL)))
-            return refuse(&call->refusal, CODE_BAD_REQUEST,
-                          "owners is nil: name some, or leave it out to send every owner's events");
         if (value_is_given(list) && value_is_given(one))
             return refuse(&call->refusal, CODE_BAD_REQUEST, "give %s or %s, not both", key,
                           filter_keys[i].one);
@@ -89,7 +86,8 @@ static bool read_webhook(struct call *call, const char *name, struct value *stor
     value_put(stored, "name", value_of_text(text_of(name)));
 
     struct webhook_settings webhook;
-    if (!copy_filters(call, stored) || !read_settings(call, stored, &webhook))
+    if (!owner_keys_refuse_nil(call->request, &call->refusal) || !copy_filters(call, stored) ||
+        !read_settings(call, stored, &webhook))
         return false;
     const struct settings_names *allowed = &call->ops->config->settings->webhook_urls;
     const char *url = webhook_url_within(webhook.url, allowed->items, allowed->count, call->arena);

@@ -95,7 +95,9 @@ def test_a_world_has_a_limit_of_tokens_which_expired_ones_do_not_use_up(daemon):
 
 
 @pytest.mark.parametrize("fields", [{"owners": []}, {"owners": "blue"}, {"owner": "blue"}, {"owners": [""]},
-                                    {"owners": None}, {"expires": 1.8e12}, {"expires": "soon"}])
+                                    {"owners": None}, {"owner": None}, {"Owner": "blue"}, {"ownr": "blue"},
+                                    {"Owners": None}, {"onwers": None}, {"OWNER": None}, {"owner": []},
+                                    {"expires": 1.8e12}, {"expires": "soon"}])
 def test_a_bound_that_is_unclear_issues_nothing(daemon, fields):
     game = daemon.connect(GAME)
     assert code(game.call("token.issue", world="w", name="wolves", **fields)) == "bad_request"

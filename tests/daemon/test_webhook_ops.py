@@ -113,7 +113,7 @@ def test_what_cannot_work_is_refused(tmp_path, endpoint):
         for fields, complaint in [
             ({"url": None}, "url"), ({"url": 7}, "url"), ({"name": ""}, "name"), ({"url_file": "f"}, "url_file"),
             ({"secret_file": "f"}, "secret_file"), ({"worlds": ["w"]}, "worlds"), ({"owners": []}, "owners is empty"),
-            ({"owners": None}, "owners is nil"), ({"owner": None}, "owners is nil"),
+            ({"owners": None}, "owners is nil"), ({"owner": None}, "owners is nil"), ({"Owner": None}, "is nil"),
             ({"onwers": ["blue"]}, "owners"), ({"types": ["alram"]}, "alarm"), ({"relations": ["foe"]}, "enemy"),
             ({"mention": "<@1>"}, "discord"), *(({"format": "discord", "mention": each}, "one role") for each in (
                 "@everyone", "12", "<@1> <@2>", {"role": 1, "user": 2}, {"role": "1x"}, ["<@1>"], "<@&>")),
