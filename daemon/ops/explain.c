@@ -150,9 +150,12 @@ static void finish_past(struct call *call, struct recording_job *job)
         return;
     if (recorder_status(call->ops->recorder).is_on) {
         pack_string(pack_key(&call->reply, "why"), why_name(WHY_UNKNOWN));
-        pack_string(pack_key(&call->reply, "text"),
-                    "Nothing of this world is recorded at that time: the game was not reporting, "
-                    "the daemon was not recording, or the recording has expired.");
+        pack_string(
+            pack_key(&call->reply, "text"),
+            job->is_future
+                ? "That time has not come yet."
+                : "Nothing of this world is recorded at that time: the game was not reporting, "
+                  "the daemon was not recording, or the recording has expired.");
         return;
     }
     answer_for_present(call, job->world, &job->request, &job->arena,

@@ -3,6 +3,10 @@
 #include <stdlib.h>
 
 #include "daemon/recorder/recorder.h"
+#include "daemon/util/clock.h"
+
+/* A client that asks about the present may have a clock that is a little fast. */
+enum { CLOCK_SKEW_MS = 1000 };
 
 static void free_job(struct recording_job *job)
 {
@@ -48,6 +52,7 @@ bool recording_job_start(struct call *call, uint64_t at, void (*work)(struct rec
                                   .filter = call->filter,
                                   .at = at,
                                   .is_live = recorder_is_recording(recorder, call->world),
+                                  .is_future = at > clock_unix_ms() + CLOCK_SKEW_MS,
                                   .reply.out = &job->pairs,
                                   .player.options.kernel = call->ops->kernel,
                                   .job = {.run = run, .done = on_done},
@@ -66,8 +71,8 @@ bool recording_job_start(struct call *call, uint64_t at, void (*work)(struct rec
 
 bool recording_job_view(struct recording_job *job, struct world_view *world)
 {
-    bool is_found = playback_seek(&job->player, job->root, job->world, job->at, job->is_live,
-                                  &job->refusal) == SEEK_FOUND &&
+    bool is_found = playback_seek(&job->player, job->root, job->world, job->at,
+                                  job->is_live && !job->is_future, &job->refusal) == SEEK_FOUND &&
                     query_world(job->player.engine, job->world, world);
     pack_bool(pack_key(&job->reply, "recorded"), is_found);
     pack_natural(pack_key(&job->reply, "at"), job->at);

@@ -12,6 +12,7 @@ struct recording_job {
     const struct filter *filter;
     uint64_t at;
     bool is_live;     /* the world was being recorded when the op was asked */
+    bool is_future;   /* `at` had not come then */
     bool is_recorded; /* recording_job_view() has found the moment */
     struct pack_open reply;
     struct refusal refusal;

@@ -181,6 +181,10 @@ def test_explain_and_past_go_back_in_time(tmp_path):
         now = game.ok("past", world="w", at=mark(), limit=1, shapes=False)
         assert (len(now["entities"]), now["total"], now["state"]["zones"][0]["status"]) == (1, 2, "alarm")
         assert "zones" not in now and not game.ok("past", world="w", at=before)["recorded"]
+        tomorrow = mark() + 86400000
+        assert not game.ok("past", world="w", at=tomorrow)["recorded"]
+        assert [explain("7", at=tomorrow)[key] for key in ("recorded", "why", "text")] == [
+            False, "unknown", "That time has not come yet."]
         [stretch] = game.ok("recording", world="w")["stretches"]
         assert before <= stretch["from"] <= high < refused <= stretch["to"]
 
