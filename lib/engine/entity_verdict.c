@@ -155,6 +155,7 @@ void verdict_take_row(struct world *world, const struct verdict *verdict)
 {
     struct entity *entity = verdict->entity;
     if (verdict->row) {
+        entity->was_restored = entity->is_restored;
         (verdict->cause.relation_may_change ? entity_update : entity_move)(world, entity,
                                                                            verdict->row);
         entity->had_no_path = verdict->cause.has_no_path;

@@ -141,11 +141,12 @@ static void tell_no_path(const struct inquiry *inquiry)
     const struct zone_file *file = inquiry->view->zones->file;
     buffer_format(inquiry->text, "; its last step, of " NUMBER,
                   shown(sqrt((double)entity->last_length_squared)));
-    if (entity->last_seconds >= 0)
+    if (entity->last_seconds >= 0 && !entity->was_restored)
         buffer_format(inquiry->text, " in " NUMBER " s", shown(entity->last_seconds));
     buffer_format(inquiry->text, ", had no path and so crossed nothing%s",
                   entity->last_seconds < 0 ? ": it was listed as teleported"
                   : !paths_are_on(file)    ? ": max_speed is 0"
+                  : entity->was_restored   ? ": it began before the daemon restarted"
                                            : "");
 }
 

@@ -23,12 +23,13 @@ struct entity {
     float center[3], clearance_squared;
     uint32_t step; /* the last of the world's steps that had a valid row for it */
     uint8_t id_size;
-    bool has_height;
+    bool has_height : 1;
     bool has_number : 1;
-    bool is_new : 1;      /* has no position yet */
-    bool is_restored : 1; /* its position is from before a restart, so no path starts there */
-    bool had_no_path : 1; /* in its last step */
-    bool is_anchor : 1;   /* a zone follows it */
+    bool is_new : 1;       /* has no position yet */
+    bool is_restored : 1;  /* its position is from before a restart, so no path starts there */
+    bool had_no_path : 1;  /* in its last step */
+    bool was_restored : 1; /* before that step, if it had no path */
+    bool is_anchor : 1;    /* a zone follows it */
     bool is_in_follower : 1;
     bool has_waits : 1; /* see inbound_repeat_waits.h */
     bool is_stored : 1; /* the stored state may have a record of it */

@@ -311,3 +311,18 @@ def test_a_recording_cut_just_before_a_reload_begins_under_the_old_zones(tmp_pat
         events = without([event for event in game.history(seq) if "world" in event], "seq", "episode")
     assert [line["file"]["zones"][0]["ring"] for line in json_lines(lines) if line["op"] == "zones"] == [5, 50]
     assert types(events) == ["enter", "alarm", "exit", "clear"] and replayed(lines) == events
+
+
+@pytest.mark.parametrize("clock", [{}, {"time": 14}], ids=["the daemon's clock", "the game's"])
+def test_explain_gives_no_time_for_a_step_across_a_restart(tmp_path, clock):
+    with Daemon(tmp_path, ZONES, RECORD) as daemon:
+        daemon.connect().report(["x", "red", *OUTSIDE], **{key: 1 for key in clock})
+        daemon.stop()
+        game = daemon.start().connect()
+        game.report(["x", "red", 200, 0, 50], **clock)
+        # This ends the segment, so the past is read from a state.
+        game.ok("forget", world="w", entity="nobody")
+        game.report(**clock)
+        for when in {}, {"at": mark()}:
+            assert game.ok("explain", world="w", entity="x", **when)["text"].endswith(
+                "its last step, of 400, had no path and so crossed nothing: it began before the daemon restarted.")

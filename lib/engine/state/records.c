@@ -204,6 +204,7 @@ void record_entity(struct buffer *out, const struct world *world, const struct e
         put_real(&map, "last_length_squared", entity->last_length_squared);
         put_flag(&map, "restored", entity->is_restored);
         put_flag(&map, "no_path", entity->had_no_path);
+        put_flag(&map, "was_restored", entity->had_no_path && entity->was_restored);
         put_waits(&map, inbound_waits_of(world, entity));
     }
     close_record(&map);

@@ -232,6 +232,7 @@ static void read_motion(struct fields in, struct world *world, struct entity *en
     entity->last_length_squared = fabsf(read_float(in, "last_length_squared"));
     entity->is_restored = read_flag(in, "restored");
     entity->had_no_path = read_flag(in, "no_path");
+    entity->was_restored = read_flag(in, "was_restored");
     const struct value *waits = read_list(in, "waits");
     for (size_t i = 0; i < value_length(waits); i++) {
         struct fields wait = {in.restorer, &waits->items[i]};
