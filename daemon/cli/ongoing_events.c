@@ -98,7 +98,7 @@ struct value ongoing_events(const struct world_view *world, uint64_t at_ms, stru
         }
     }
     struct value events = value_new_list(arena, list.events.count);
-    for (size_t i = 0; i < events.count; i++)
+    for (size_t i = 0; i < list.events.count; i++)
         events.items[i] = list.events.items[i];
     free(list.events.items);
     return events;

@@ -61,7 +61,7 @@ static void rename_in_tree(struct tree_renaming *walk, struct value *tree, struc
         rename_in_tree(walk, value, key);
     }
     const struct value *label = is_about_it ? value_find(tree, "label") : NULL;
-    if (value_text(label).size > 0)
+    if (label && label->type == VALUE_TEXT && label->count > 0)
         tree->items[label - tree->items] = value_of_text(walk->renaming->alias);
 }
 
