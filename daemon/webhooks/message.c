@@ -9,10 +9,9 @@
 static const char gap_line[] =
     "⚠️ **Alarms may have been missed**: some events were dropped before they could be sent";
 static const char restore_line[] =
-    "⚠️ **Earlier alarms may never be cleared**: Picket was restored from a backup, and has "
-    "lost "
-    "track of those raised since it was made. Intruders who are still there will be announced "
-    "again";
+    "⚠️ **Earlier alarms may never be cleared**: Picket was restored from a backup, and "
+    "has lost track of those raised since it was made. Intruders who are still there will be "
+    "announced again";
 static const char test_line[] = "🧪 **Test** from Picket. The alarm below is not real.";
 
 static struct value take(struct text *queue, struct arena *arena)
