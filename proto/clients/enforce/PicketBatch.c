@@ -25,13 +25,23 @@ class PicketBatch
 		m_Bodies.Set(id, body);
 	}
 
-	//! Its pairs in a request. Whoever had another body in `known`, which may be null, has respawned.
+	//! Notes the bodies of those in `other` whom it does not have.
+	void AddNewcomers(PicketBatch other)
+	{
+		foreach (string id, string body : other.m_Bodies)
+		{
+			if (!m_Bodies.Contains(id))
+				m_Bodies.Set(id, body);
+		}
+	}
+
+	//! Its pairs in a request. Whoever had another body in `known` has respawned.
 	string Pairs(PicketBatch known)
 	{
 		array<string> gone = new array<string>();
 		foreach (string id, string body : m_Bodies)
 		{
-			if (known && known.m_Bodies.Contains(id) && known.m_Bodies.Get(id) != body)
+			if (known.m_Bodies.Contains(id) && known.m_Bodies.Get(id) != body)
 				gone.Insert(PicketJson.Quote(id));
 		}
 		string pairs = PicketJson.Pair("full", "true");

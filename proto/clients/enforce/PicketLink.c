@@ -27,7 +27,8 @@ class PicketLink
 	protected ref PicketEdit m_SentEdit;
 	protected ref PicketBatch m_SentBatch;
 	protected int m_SentTeleports;
-	protected ref PicketBatch m_AcceptedBatch;
+	//! The bodies that the daemon has, or may have from a batch whose reply was lost.
+	protected ref PicketBatch m_KnownBatch = new PicketBatch();
 	protected bool m_HasReported;
 
 	protected bool m_WantsEvents = true;
@@ -169,7 +170,7 @@ class PicketLink
 		m_SentBatch = batch;
 		m_SentTeleports = m_Teleported.Count();
 		m_DueMs = m_NowMs + m_IntervalMs;
-		Ask("positions", pairs + batch.Pairs(m_AcceptedBatch));
+		Ask("positions", pairs + batch.Pairs(m_KnownBatch));
 	}
 
 	//! The daemon would refuse every batch of a run whose clock went back.
@@ -297,7 +298,7 @@ class PicketLink
 		if (code != "")
 			return;
 
-		m_AcceptedBatch = m_SentBatch;
+		m_KnownBatch = m_SentBatch;
 		while (m_SentTeleports > 0)
 		{
 			m_Teleported.RemoveOrdered(0);
@@ -335,6 +336,8 @@ class PicketLink
 		// A place in a history whose name is not known yet could be taken for one in another.
 		if (m_Journal == "")
 			m_After = "";
+		if (m_Op == "positions")
+			m_KnownBatch.AddNewcomers(m_SentBatch);
 		m_SentTeleports = 0;
 		m_DueMs = m_NowMs;
 

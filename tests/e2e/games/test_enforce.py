@@ -6,7 +6,7 @@ import pytest
 from daemon import FACTIONS
 from enforce.library import to_script
 from rigs.dayz import DayZ
-from rigs.game import INSIDE, RING, WEST, Unit
+from rigs.game import EAST, INSIDE, RING, WEST, Unit
 from rigs.reforger import Reforger
 from rigs.scripted import to_python
 
@@ -59,6 +59,17 @@ def test_state_is_asked_only_for_zones_in_alarm(stage):
     game = stage.game(DayZ, daemon)
     game.run_until(lambda: game.pending)
     assert game.requests[0][0].startswith("v1/state") and len(game.pending[0][1].result()) < 1000
+
+
+def test_a_respawn_is_told_though_the_reply_to_the_first_sighting_was_lost(stage):
+    daemon = stage.daemon(DayZ.zones())
+    game, client = stage.game(DayZ, daemon), daemon.connect()
+    finish = game.finish
+    game.finish = lambda callback, reply: finish(callback, None if game.requests[-1][0].startswith("v1/pos") else reply)
+    game.put("1", WEST)
+    game.run_until(lambda: client.history(zones=["west"], types=["enter"]))
+    game.put("1", EAST, life=2)
+    assert game.run_until(lambda: client.history(zones=["east"], types=["enter"]))[0]["reason"] == "appeared"
 
 
 def test_relations_change_in_play(stage):
