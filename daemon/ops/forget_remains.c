@@ -19,8 +19,8 @@ struct remains {
     struct arena scratch;
 };
 
-__attribute__((format(printf, 2, 3))) static void tell(struct remains *remains, const char *format,
-                                                       ...)
+__attribute__((format(printf, 2, 3))) static void add_sentence(struct remains *remains,
+                                                               const char *format, ...)
 {
     if (++remains->count > SENTENCES_MAX)
         return;
@@ -84,13 +84,14 @@ static void search_file(struct remains *remains, const struct zone_file *file, c
         if (!names_entity(zone, remains->id))
             continue;
         pack_string(pack_item(&remains->zones), zone->id);
-        tell(remains, "zone \"%s\" has it in allow, deny or follow in %s: take it out of that file",
-             zone->id, path);
+        add_sentence(remains,
+                     "zone \"%s\" has it in allow, deny or follow in %s: take it out of that file",
+                     zone->id, path);
     }
     if (map_find(&file->named, remains->id))
-        tell(remains, "%s has it as an owner or a faction: take it out of that file", path);
+        add_sentence(remains, "%s has it as an owner or a faction: take it out of that file", path);
     if (file->source.size && has_in_comment(file->source, remains->id))
-        tell(remains, "%s has it in a comment: take it out of that file", path);
+        add_sentence(remains, "%s has it in a comment: take it out of that file", path);
 }
 
 static void search_zone_edits(struct remains *remains, const struct world_zones *in_force,
@@ -102,14 +103,16 @@ static void search_zone_edits(struct remains *remains, const struct world_zones 
     if (value_anonymise(&edits, &probe, &remains->scratch) &&
         !names_entity(map_find(&in_force->file->by_id, override->key), remains->id)) {
         pack_string(pack_item(&remains->zones), override->name);
-        tell(remains, "zone \"%s\" has it in allow, deny or follow: take it out with `zone set`",
-             override->name);
+        add_sentence(remains,
+                     "zone \"%s\" has it in allow, deny or follow: take it out with `zone set`",
+                     override->name);
     }
     probe.includes_faction = true;
     if (value_anonymise(&edits, &probe, &remains->scratch))
-        tell(remains,
-             "zone \"%s\" has it as its owner or in capture: change that, or delete the zone",
-             override->name);
+        add_sentence(
+            remains,
+            "zone \"%s\" has it as its owner or in capture: change that, or delete the zone",
+            override->name);
 }
 
 static void search_world(struct remains *remains, const struct world_view *world)
@@ -120,15 +123,16 @@ static void search_world(struct remains *remains, const struct world_view *world
         struct text owner = edit_key_first(override_at(link)->key);
         struct text faction = edit_key_second(override_at(link)->key);
         if (text_equal(owner, remains->id) || text_equal(faction, remains->id))
-            tell(remains, "an edit says how \"%.*s\" sees \"%.*s\": revert that relation",
-                 TEXT_ARGS(owner), TEXT_ARGS(faction));
+            add_sentence(remains, "an edit says how \"%.*s\" sees \"%.*s\": revert that relation",
+                         TEXT_ARGS(owner), TEXT_ARGS(faction));
     }
     size_t members = 0;
     for (struct entity_view entity = {0}; query_next_entity(world, &entity);)
         members += text_equal(entity.faction, remains->id);
     if (members > 0)
-        tell(remains, "it is the faction of %zu more in the game: have the game give them another",
-             members);
+        add_sentence(remains,
+                     "it is the faction of %zu more in the game: have the game give them another",
+                     members);
 }
 
 static bool lists_id(struct remains *remains, const struct value *map, const char *key)
@@ -144,8 +148,9 @@ static void search_token_or_webhook(void *context, const struct named_value *nam
 {
     struct remains *remains = context;
     if (text_is(remains->id, named->name) || lists_id(remains, named->value, "owners"))
-        tell(remains, "%s \"%s\" has it as its name or in owners: %s it", named->kind, named->name,
-             strcmp(named->kind, ISSUED_TOKEN_KIND) == 0 ? "revoke" : "delete");
+        add_sentence(remains, "%s \"%s\" has it as its name or in owners: %s it", named->kind,
+                     named->name,
+                     strcmp(named->kind, ISSUED_TOKEN_KIND) == 0 ? "revoke" : "delete");
 }
 
 static void search_daemon_file(struct remains *remains, const struct settings *settings)
@@ -153,8 +158,9 @@ static void search_daemon_file(struct remains *remains, const struct settings *s
     for (size_t i = 0; i < settings->webhook_count; i++) {
         const struct webhook_settings *webhook = &settings->webhooks[i];
         if (lists_id(remains, &webhook->filters, "entities"))
-            tell(remains, "webhook \"%s\" has it in entities: take it out of the daemon file",
-                 webhook->name);
+            add_sentence(remains,
+                         "webhook \"%s\" has it in entities: take it out of the daemon file",
+                         webhook->name);
     }
 }
 
