@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
+#include "daemon/ops/forget_filters.h"
 #include "daemon/ops/forget_remains.h"
 #include "daemon/ops/webhooks.h"
 #include "daemon/recorder/recorder.h"
 #include "daemon/util/log.h"
-#include "lib/engine/edits/named_values.h"
 
 struct forgetting {
     struct call *call;
@@ -87,75 +87,13 @@ static void end_paused_step(struct op_context *ops, const char *world)
     recorder_end_pause(ops->recorder, world, NULL);
 }
 
-struct renamed_webhooks {
-    struct forgetting *forgetting;
-    ARRAY(struct value) list;
-};
-
-static void note_webhook_if_renamed(void *context, const struct named_value *named)
-{
-    struct renamed_webhooks *renamed = context;
-    struct arena *arena = &renamed->forgetting->arena;
-    const struct id_renaming *names = &renamed->forgetting->journal.names;
-    if (!value_find(named->value, "entities"))
-        return;
-    struct value webhook = value_copy(named->value, arena);
-    struct value *filter = (struct value *)value_find(&webhook, "entities");
-    bool is_list = filter->type == VALUE_LIST;
-    bool is_changed = false;
-    for (size_t i = 0; i < (is_list ? filter->count : 1); i++) {
-        struct value *entity = is_list ? &filter->items[i] : filter;
-        if (text_equal(value_name(entity, arena), names->id)) {
-            *entity = value_of_text(names->alias);
-            is_changed = true;
-        }
-    }
-    if (is_changed)
-        *ARRAY_ADD(&renamed->list) = webhook;
-}
-
-/* The run-time webhooks whose `entities` have the id, with the alias in its place. To take it out
- * would leave some with no filter. Release with free(list.items). */
-static struct renamed_webhooks find_webhooks(struct forgetting *forgetting)
-{
-    struct renamed_webhooks renamed = {.forgetting = forgetting};
-    named_values_visit(forgetting->ops->engine, forgetting->journal.world, WEBHOOK_VALUE_KIND,
-                       note_webhook_if_renamed, &renamed);
-    return renamed;
-}
-
-/* A changed webhook reads its waiting events again, so those must have the alias by now. */
-static void rename_in_webhooks(struct forget_request *request)
+/* Stored events have the alias by now. */
+static void take_id_from_webhooks(struct forget_request *request)
 {
     struct forgetting *forgetting = CONTAINER_OF(request, struct forgetting, journal);
-    struct op_context *ops = forgetting->ops;
-    end_paused_step(ops, request->world);
-    struct renamed_webhooks renamed = find_webhooks(forgetting);
-    for (size_t i = 0; i < renamed.list.count; i++) {
-        const struct value *webhook = &renamed.list.items[i];
-        const char *name =
-            arena_copy(&forgetting->arena, value_text(value_find(webhook, "name"))).data;
-        enum engine_status status =
-            named_value_set(ops->engine, request->world, WEBHOOK_VALUE_KIND, name, webhook,
-                            &(struct edit_options){.now = step_clock_now(ops->clock)});
-        if (status != ENGINE_OK)
-            refuse(&forgetting->refusal, CODE_STORAGE,
-                   "webhook \"%s\" still names it, so delete that and ask again: %s", name,
-                   engine_status_message(status));
-    }
-    free(renamed.list.items);
-}
-
-/* Returns whether there are any. */
-static bool pack_webhooks(struct forgetting *forgetting)
-{
-    struct renamed_webhooks renamed = find_webhooks(forgetting);
-    struct pack_open list = pack_open_list(pack_key(&forgetting->call->reply, "webhooks"));
-    for (size_t i = 0; i < renamed.list.count; i++)
-        pack_value(pack_item(&list), value_find(&renamed.list.items[i], "name"));
-    pack_close(&list);
-    free(renamed.list.items);
-    return list.count > 0;
+    end_paused_step(forgetting->ops, request->world);
+    forget_filters_remove_id(forgetting->ops, request->world, &request->names,
+                             &forgetting->refusal);
 }
 
 /* A world that is no longer served may still have events and recordings. */
@@ -185,9 +123,10 @@ static bool forget(struct call *call)
         .names = {arena_copy(arena, text_of(id)), arena_copy(arena, text_of(alias)),
                   !is_shared_faction(call, text_of(id))},
         .done = on_journal_done};
-    if (pack_webhooks(forgetting)) {
+    if (forget_filters_add_alias(call->ops, call->world, &forgetting->journal.names,
+                                 pack_key(&call->reply, "webhooks"), &forgetting->refusal)) {
         forgetting->has_matched = true;
-        forgetting->journal.before_erasing = rename_in_webhooks;
+        forgetting->journal.before_erasing = take_id_from_webhooks;
     }
     call_begin_job(call);
     journal_forget(call->ops->journal, &forgetting->journal);
