@@ -37,5 +37,6 @@ double placement_bearing(const struct placement *placement, const struct zone *z
 {
     struct point center = to_world(placement, outline_disc(zone->outline).center);
     double degrees = atan2(p.x - center.x, p.y - center.y) * (180 / M_PI);
-    return fmod(degrees + 360, 360);
+    /* The last bits of atan2() differ between systems. */
+    return fmod(round(degrees * 1000) + 360000, 360000) / 1000;
 }

@@ -13,7 +13,7 @@ struct box {
     struct point min, max;
 };
 
-/* The cosine and sine of an angle, exact at quarter turns. */
+/* The cosine and sine of an angle, exact at quarter turns and the same on every system. */
 struct point point_direction(double degrees);
 
 static inline struct box box_grow(struct box box, double by)

@@ -8,16 +8,6 @@
  * larger radius: 0.03% here. A multiple of four puts a point at each end of both axes. */
 #define ELLIPSE_POINTS 128
 
-struct point point_direction(double degrees)
-{
-    int quarters;
-    double rest = remquo(degrees, 90, &quarters) * (M_PI / 180);
-    struct point direction = {cos(rest), sin(rest)};
-    for (int turn = 0; turn < (quarters & 3); turn++)
-        direction = (struct point){-direction.y, direction.x};
-    return direction;
-}
-
 /* Turns the points clockwise about zero, then moves zero to `center`. */
 static struct outline *place(struct point *points, size_t count, struct point center, double angle)
 {

@@ -103,6 +103,18 @@ START_TEST(circles_are_exact)
 }
 END_TEST
 
+START_TEST(a_direction_is_within_a_bit_of_the_c_librarys)
+{
+    for (int step = -45000; step < 45000; step += 7) {
+        struct point direction = point_direction(step / 1000.0);
+        double radians = step / 1000.0 * (M_PI / 180);
+        if (fabs(direction.x - cos(radians)) > 0x1p-53 ||
+            fabs(direction.y - sin(radians)) > 0x1p-53)
+            ck_abort_msg("wrong at %d thousandths of a degree", step);
+    }
+}
+END_TEST
+
 START_TEST(rectangles_turn_clockwise)
 {
     struct point center = {10, 20}, size = {40, 10};
@@ -178,6 +190,7 @@ TEST_CASE(outline)
     ADD_TABLE_TEST(tests, distances_are_exact, places);
     ADD_TABLE_TEST(tests, paths_are_exact_either_way, paths);
     tcase_add_test(tests, circles_are_exact);
+    tcase_add_test(tests, a_direction_is_within_a_bit_of_the_c_librarys);
     tcase_add_test(tests, rectangles_turn_clockwise);
     tcase_add_loop_test(tests, ellipses_are_within_their_tolerance, 0, 2);
     tcase_add_test(tests, winding_changes_no_bit);
