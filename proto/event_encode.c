@@ -52,6 +52,8 @@ static uint32_t pack_common(struct buffer *out, const struct event *event, uint6
         cursor_text(cursor_key(&cursor, "reason"), text_of(reason_name(event->reason)));
     if (event->has_no_path)
         cursor_true(cursor_key(&cursor, "no_path"));
+    if (event->is_takeover)
+        cursor_true(cursor_key(&cursor, "takeover"));
     cursor_end(out, &cursor);
     return cursor.keys;
 }

@@ -44,6 +44,9 @@ static const struct wording {
     {"clear", NULL, NULL, "⏹️ **Alarm closed** at {zone}: {reason}"},
     {"offline", "reason", "handover", "🔀 **Handed over**: the game now reports to another node"},
     {"offline", NULL, NULL, "📡 **Contact lost**: the game went silent, so no zone is watched"},
+    {"online", "takeover", NULL,
+     "🔀 **Taken over**: a node watches this world afresh. Earlier alarms are void, and intruders "
+     "who are still there will be announced again"},
     {"online", NULL, NULL, "🟢 **Online**: the game is reporting"},
     {"enter", "to", "ring", "➡️ {who}, {relation}, is near {zone}"},
     {"enter", NULL, NULL, "➡️ {who}, {relation}, entered {zone}"},
@@ -173,7 +176,8 @@ static bool matches(const struct wording *row, const struct value *event)
 
 static const char *words_for(const struct value *event, struct discord_style style)
 {
-    if (style.online_is_return && text_is(field(event, "type"), "online"))
+    if (style.online_is_return && text_is(field(event, "type"), "online") &&
+        !value_is_true(value_find(event, "takeover")))
         return return_words;
     const struct wording *row = wordings;
     while (!matches(row, event))

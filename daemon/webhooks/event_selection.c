@@ -11,10 +11,17 @@ static bool has_type(const struct webhook_settings *settings, const char *type)
     return false;
 }
 
-/* People need to be told that a loss is over. A program gets just the types that it asked for. */
+/* People need to be told that a loss is over. */
 static bool wants_return(const struct webhook_settings *settings)
 {
     return settings->format == WEBHOOK_DISCORD && has_type(settings, "offline") &&
+           !has_type(settings, "online");
+}
+
+/* Whoever expects to hear that an alarm has ended must hear that it never will. */
+static bool wants_takeover(const struct webhook_settings *settings)
+{
+    return (has_type(settings, "clear") || has_type(settings, "offline")) &&
            !has_type(settings, "online");
 }
 
@@ -37,14 +44,15 @@ struct filter *selection_new_filter(const struct webhook_settings *settings, con
     }
     if (world)
         filter_bound_exact_world(filter, world);
-    if (wants_return(settings))
+    if (wants_takeover(settings))
         filter_add(filter, FILTER_TYPES, TEXT("online"));
     return filter;
 }
 
 struct selection selection_new(const struct webhook_settings *settings, const char *world)
 {
-    return (struct selection){selection_new_filter(settings, world), wants_return(settings)};
+    return (struct selection){selection_new_filter(settings, world), wants_return(settings),
+                              wants_takeover(settings) && !wants_return(settings)};
 }
 
 void selection_free(struct selection *selection)
@@ -64,25 +72,25 @@ static bool has_offline(struct text queue, struct text world)
     return is_found;
 }
 
-/* Another node of a fleet has had the world, and may have told of its loss. */
-static bool is_later_epoch(struct text bytes)
+static bool is_takeover(struct text bytes)
 {
     struct arena scratch = {0};
     struct value event = {0};
-    uint64_t epoch = 0;
     unpack_value(&bytes, SIZE_MAX, &scratch, &event);
-    value_natural(value_find(&event, "epoch"), &epoch);
+    bool is_so = value_is_true(value_find(&event, "takeover"));
     arena_free(&scratch);
-    return epoch > 1;
+    return is_so;
 }
 
 static bool wants_online(const struct selection *selection, struct contact *contact,
                          const char *url, const struct event_head *event, struct text queue)
 {
+    if (selection->online_is_takeover && !is_takeover(event->bytes))
+        return false;
     /* Whoever heard of the loss hears of the return, even if their zones went with the last run. */
     if (contact_is_lost(contact, url, event->world) || has_offline(queue, event->world))
         return true;
-    return (!selection->online_is_return || is_later_epoch(event->bytes)) &&
+    return (!selection->online_is_return || is_takeover(event->bytes)) &&
            contact_has_zone(contact, selection->filter, event->world);
 }
 

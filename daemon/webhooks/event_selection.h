@@ -7,8 +7,9 @@
 
 struct selection {
     struct filter *filter;
-    /* It did not ask for `online`, and gets only the one that ends a loss of contact. */
+    /* It did not ask for `online`, and gets only a takeover and one that ends a loss of contact. */
     bool online_is_return;
+    bool online_is_takeover; /* or only a takeover */
 };
 
 /* `world` bounds a run-time webhook, and is NULL for the daemon file's. */

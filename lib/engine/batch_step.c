@@ -88,7 +88,7 @@ static bool begin_batch(struct step *step)
     const struct batch *batch = &step->batch;
     if (!world->is_online) {
         world->time = batch->has_time ? batch->time : 0;
-        world_emit(world, &(struct event){.type = EVENT_ONLINE});
+        world_announce_online(world);
     }
     follow_run(step);
     follow_clock(world, batch, step->now);

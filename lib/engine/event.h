@@ -70,6 +70,7 @@ struct event {
     bool has_no_path;  /* an exit to `outside` by a step without a path: `pos` may be anywhere */
     bool has_vanished; /* a quiet clear: one of the last intruders was dropped, and did not leave */
     bool has_stayed;   /* a quiet clear: an intruder ceased to be one, and is still there */
+    bool is_takeover;  /* an `online` after an epoch whose events another journal has */
 
     size_t intruders, inside; /* alarm, breach and escalate */
     double bearing;           /* those and inbound: degrees clockwise from the second ground axis */

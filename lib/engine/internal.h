@@ -181,6 +181,7 @@ struct world {
     bool has_anchors;    /* some entity may be marked as one */
     bool was_entered;    /* someone has been in a zone or its band */
     bool has_new_zones; /* or relations, so its entities' `nearest` and `warn_clearance` are void */
+    bool is_taken_over; /* its next `online` is a takeover */
     bool is_unsaved;
     enum world_clock clock;
     double time;

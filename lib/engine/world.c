@@ -146,6 +146,12 @@ void world_mark_heard(struct world *world, double now)
     list_move(&world->engine->online, &world->by_activity);
 }
 
+void world_announce_online(struct world *world)
+{
+    world_emit(world, &(struct event){.type = EVENT_ONLINE, .is_takeover = world->is_taken_over});
+    world->is_taken_over = false;
+}
+
 void world_empty(struct world *world, enum reason reason)
 {
     world->revision = ++world->engine->revision;

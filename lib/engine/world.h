@@ -34,6 +34,8 @@ void world_finish_step(struct world *world);
 /* Marks the world online, without an event, and as heard from at `now`. */
 void world_mark_heard(struct world *world, double now);
 
+void world_announce_online(struct world *world);
+
 /* Everyone exits, alarms clear and the clock is forgotten. */
 void world_empty(struct world *world, enum reason reason);
 

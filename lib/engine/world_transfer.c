@@ -24,13 +24,20 @@ static void save_and_release(struct world *world)
     world_release(world);
 }
 
+/* An epoch that is passed over here was served elsewhere, and its alarms may never be cleared. */
+static void set_epoch(struct world *world, uint64_t epoch)
+{
+    world->is_taken_over |= epoch > world->epoch + 1;
+    world->epoch = epoch;
+}
+
 void epoch_begin(struct engine *engine, const char *name, uint64_t epoch, double now)
 {
     epoch_hand_over(engine, name, now);
     struct world *world = world_acquire(engine, name);
     if (!world)
         return;
-    world->epoch = epoch;
+    set_epoch(world, epoch);
     save_and_release(world);
 }
 
@@ -39,9 +46,9 @@ void epoch_close_earlier(struct engine *engine, const char *name, uint64_t epoch
     struct world *world = world_acquire(engine, name);
     if (!world || world->is_online)
         return;
-    world->epoch = epoch;
+    set_epoch(world, epoch);
     world->was_online = true;
-    world_emit(world, &(struct event){.type = EVENT_ONLINE});
+    world_announce_online(world);
     world_emit(world, &(struct event){.type = EVENT_OFFLINE});
     save_and_release(world);
 }

@@ -11,7 +11,8 @@
 /* Takes the world offline, if it is online, with the reason `handover`. */
 void epoch_hand_over(struct engine *engine, const char *name, double now);
 
-/* Hands the world over. Its next batch then begins `epoch` with `online`. */
+/* Hands the world over. Its next batch then begins `epoch` with `online`, which is a takeover
+ * unless the epoch before was this engine's too. */
 void epoch_begin(struct engine *engine, const char *name, uint64_t epoch, double now);
 
 /* Gives a world that is not online an epoch of just `online` and `offline`, which voids what

@@ -79,6 +79,7 @@ void record_world(struct buffer *out, const struct world *world, enum record_det
     put_text(&map, "run", buffer_text(&world->run));
     put_text(&map, "previous_run", buffer_text(&world->previous_run));
     put_natural(&map, "epoch", world->epoch);
+    put_flag(&map, "taken_over", world->is_taken_over);
     put_natural(&map, "edits_version", world->edits_version);
     if (world->has_own_date)
         pack_real(pack_key(&map, "date"), world->date);

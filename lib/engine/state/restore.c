@@ -137,6 +137,7 @@ static void read_world(struct fields in, struct world *world)
     buffer_append_text(&world->run, read_bytes(in, "run"));
     buffer_append_text(&world->previous_run, read_bytes(in, "previous_run"));
     world->epoch = read_natural(in, "epoch", UINT64_MAX);
+    world->is_taken_over = read_flag(in, "taken_over");
     world->edits_version = read_natural(in, "edits_version", UINT64_MAX);
     world->has_own_date = value_find(in.map, "date") != NULL;
     world->date = read_real(in, "date");
