@@ -100,6 +100,29 @@ static bool stops_batch(struct fleet *fleet, struct call *call)
     return true;
 }
 
+static bool only_removes_ids(const struct value *zone)
+{
+    static const char *const keys[] = {"id", "allow_remove", "deny_remove"};
+    for (size_t i = 0; value_is(zone, VALUE_MAP) && i < zone->count; i++)
+        if (!text_is_one_of(value_text(&zone->items[2 * i]), keys, COUNT_OF(keys)))
+            return false;
+    return true;
+}
+
+/* These may add bytes all the same: a deletion of the file's zone is an edit, for instance. */
+static bool is_removal(const struct call *call)
+{
+    static const char *const ops[] = {"zone.delete", "zone.revert", "relation.revert"};
+    struct text op = text_of(call->op->name);
+    if (!text_is(op, "zone.set"))
+        return text_is_one_of(op, ops, COUNT_OF(ops));
+    const struct value *zones = value_find(call->request, "zones");
+    for (size_t i = 0; i < value_length(zones); i++)
+        if (!only_removes_ids(&zones->items[i]))
+            return false;
+    return only_removes_ids(value_find(call->request, "zone"));
+}
+
 static bool stops_edit(struct fleet *fleet, struct call *call)
 {
     struct world_view world;
@@ -108,6 +131,7 @@ static bool stops_edit(struct fleet *fleet, struct call *call)
     bool all_edits = false;
     struct fleet_request request = {
         .call = call,
+        .is_removal = is_removal(call),
         .is_plain_reset = call->op->effect == OP_RESET &&
                           request_flag(call->request, "edits", &all_edits, &(struct refusal){0}) &&
                           !all_edits};
@@ -190,6 +214,8 @@ static bool start(struct server *server, void **state, struct problems *problems
                  .engine = server->engine,
                  .node = service->name,
                  .journal = server->journal.journal_name,
+                 .is_restored =
+                     journal_find_cursor(&server->journal, CURSOR_OF_RESTORE, &(uint64_t){0}),
                  .step_now = step_now,
                  .takes_steps = takes_steps,
                  .offline_after = offline_after,
@@ -205,12 +231,6 @@ static bool start(struct server *server, void **state, struct problems *problems
 static void reload(void *state)
 {
     kv_poller_report_soon(((struct fleet_wiring *)state)->node.poller);
-}
-
-static void on_event(void *state, const struct event *event, uint64_t at_ms)
-{
-    (void)at_ms;
-    fleet_on_event(((struct fleet_wiring *)state)->node.session.fleet, event);
 }
 
 static void tick(void *state)
@@ -249,7 +269,6 @@ static void release(void *state)
 
 const struct service fleet_service = {.start = start,
                                       .reload = reload,
-                                      .event = on_event,
                                       .tick = tick,
                                       .write_metrics = write_metrics,
                                       .stop = stop,

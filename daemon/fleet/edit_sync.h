@@ -5,7 +5,7 @@
 
 #include "daemon/fleet/fleet_world.h"
 
-/* Gives the world the record's edits if they are later than its own. So every node's journal has
+/* Gives the world the changes in the record that it has not seen. So every node's journal has
  * every world's edits, and one that starts while NATS is down still knows who holds a base. */
 void edit_sync_follow_record(struct fleet_world *world);
 

@@ -2,6 +2,7 @@
 
 #include "daemon/fleet/claim.h"
 #include "daemon/fleet/edit_sync.h"
+#include "daemon/fleet/own_edits.h"
 #include "daemon/fleet/takeover.h"
 #include "daemon/util/log.h"
 #include "lib/engine/world_transfer.h"
@@ -21,6 +22,8 @@ struct fleet *fleet_new(const struct fleet_host *host, const struct fleet_networ
     fleet_world_init_all(fleet);
     for (struct world_view view = {0}; query_next_world(host->engine, &view);)
         claim_note_epoch(fleet_world_for(fleet, view.name), view.epoch, 0);
+    LIST_EACH(link, &fleet->all_worlds)
+        own_edits_start(CONTAINER_OF(link, struct fleet_world, in_fleet));
     return fleet;
 }
 
@@ -48,6 +51,7 @@ static void advance_once(struct fleet_world *world)
 {
     const struct fleet *fleet = world->fleet;
     bool takes_steps = fleet_takes_steps(fleet);
+    own_edits_notice(world);
     claim_note_record(world);
     /* A record that is being written may be known already, but not yet as this node's own work. */
     if (takes_steps && !world->write.is_pending) {
@@ -157,6 +161,7 @@ void fleet_park_batch(struct fleet *fleet, struct fleet_time now, const char *na
 {
     fleet->now = now;
     struct fleet_world *world = fleet_world_for(fleet, name);
+    own_edits_notice(world);
     if (world->has_returned)
         epoch_hand_over(fleet->host.engine, name, fleet_step_now(fleet));
     parked_call_add(&world->batches, request, now.seconds);
@@ -170,20 +175,6 @@ void fleet_park_edit(struct fleet *fleet, struct fleet_time now, const char *nam
     struct fleet_world *world = fleet_world_for(fleet, name);
     parked_call_add(&world->edits, request, now.seconds);
     advance(world);
-}
-
-void fleet_on_capture(struct fleet *fleet, const char *name, const char *zone,
-                      struct text old_owner, struct text new_owner)
-{
-    struct fleet_world *world = fleet_world_for(fleet, name);
-    captures_add(&world->captures, zone, old_owner, new_owner, fleet_world_status(world).run);
-}
-
-void fleet_on_event(struct fleet *fleet, const struct event *event)
-{
-    if (event->type == EVENT_CONTROL && event->control == CONTROL_CAPTURED)
-        fleet_on_capture(fleet, event->world, event->zone->id, text_of(event->zone->owner),
-                         event->faction);
 }
 
 void fleet_on_link_up(struct fleet *fleet, struct fleet_time now, size_t value_bytes_max)

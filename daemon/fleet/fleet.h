@@ -36,13 +36,6 @@ void fleet_park_batch(struct fleet *fleet, struct fleet_time now, const char *na
 void fleet_park_edit(struct fleet *fleet, struct fleet_time now, const char *name,
                      const struct fleet_request *request);
 
-/* Takes each of the engine's events, as it is given. */
-void fleet_on_event(struct fleet *fleet, const struct event *event);
-
-/* Takes a capture from before this start, which the bucket may not have. */
-void fleet_on_capture(struct fleet *fleet, const char *name, const char *zone,
-                      struct text old_owner, struct text new_owner);
-
 /* From the bucket. */
 
 /* It has been read to its end, and written since any failure. */

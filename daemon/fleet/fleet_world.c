@@ -61,7 +61,7 @@ void fleet_world_free(struct fleet_world *world)
     buffer_free(&world->record_bytes);
     buffer_free(&world->write.value);
     buffer_free(&world->query.answer);
-    captures_free(&world->captures);
+    buffer_free(&world->stamped_run);
     free(world->name);
     free(world);
 }
@@ -116,7 +116,7 @@ void fleet_world_learn(struct fleet_world *world, uint64_t revision, struct text
     /* An empty value is a key that somebody has deleted, so that the world is forgotten. */
     if (world->record.epoch > world->highest_epoch || !value.size)
         world->highest_epoch = world->record.epoch;
-    world->are_edits_compared = false;
+    world->is_record_followed = world->are_edits_compared = false;
     /* What was asked under the record before may have been asked of another node. */
     world->query.asked_at = world->query.answered_at = 0;
     fleet_world_activate(world);

@@ -3,7 +3,6 @@
 #define DAEMON_FLEET_FLEET_WORLD_H
 
 #include "daemon/fleet/node_state.h"
-#include "daemon/fleet/pending_captures.h"
 #include "daemon/fleet/world_record.h"
 #include "lib/engine/query.h"
 
@@ -66,10 +65,15 @@ struct fleet_world {
         struct buffer answer;
     } query;
 
+    bool is_record_followed; /* the world has all of the record's edits that it is to have */
     bool are_edits_compared; /* with the record's, when the engine had `compared_changes` */
     uint64_t compared_changes;
     uint64_t unreadable_version; /* of the edits, if this release cannot read the record's */
-    struct captures captures;
+
+    /* How the engine had the world when its edits were last stamped. */
+    uint64_t stamped_changes;
+    struct buffer stamped_run;
+    uint64_t stamped_at_ms; /* the latest stamp given here */
 
     /* An edit that is being stored, or was refused and may have been stored all the same. */
     struct pending_edit {

@@ -20,6 +20,7 @@ struct fleet_host {
     void *context;
     struct engine *engine;
     const char *node, *journal; /* names, which outlast the fleet */
+    bool is_restored;           /* the journal was a backup until this start */
 
     /* The engine's `now`, for a step that is about to be taken. */
     double (*step_now)(void *context);
@@ -65,6 +66,7 @@ struct fleet_request {
     void *call;
     double connected_at; /* when its connection was opened, by fleet_time's seconds */
     bool is_plain_reset; /* a game's own op, which an outage must not refuse */
+    bool is_removal;     /* an edit that the bound on a world's edits must not refuse */
     bool has_time;       /* these three are a batch's */
     double time;
     struct text run;

@@ -29,8 +29,8 @@ void game_status_pack(struct buffer *out, const struct game_status *status)
 
 static bool is_known_key(struct text key)
 {
-    static const char *const known[] = {"format", "node",     "journal", "epoch",  "open",
-                                        "pulse",  "pulse_at", "edition", "editor", "edits"};
+    static const char *const known[] = {"format",   "node",    "journal", "epoch", "open",  "pulse",
+                                        "pulse_at", "edition", "editor",  "edits", "stamps"};
     return text_is_one_of(key, known, COUNT_OF(known));
 }
 
@@ -61,6 +61,8 @@ void world_record_pack(struct buffer *out, const struct world_record *record)
     pack_natural(pack_key(&map, "edition"), record->edits_version);
     pack_text(pack_key(&map, "editor"), record->editor);
     pack_bytes(pack_key(&map, "edits"), record->edits);
+    if (record->stamps.size)
+        pack_bytes(pack_key(&map, "stamps"), record->stamps);
     pack_unknown_pairs(&map, record->source);
     pack_close(&map);
 }
@@ -69,6 +71,13 @@ static struct text read_name(const struct value *map, const char *key)
 {
     struct text name = value_text(value_find(map, key));
     return text_is_name(name) ? name : (struct text){0};
+}
+
+static struct text read_bytes(const struct value *map, const char *key)
+{
+    const struct value *bytes = value_find(map, key);
+    return value_is(bytes, VALUE_BYTES) ? (struct text){bytes->data, bytes->count}
+                                        : (struct text){0};
 }
 
 static struct game_status read_status(const struct value *map)
@@ -102,6 +111,8 @@ struct world_record world_record_unpack(struct text bytes)
         .journal = read_name(&map, "journal"),
         .editor = read_name(&map, "editor"),
         .status = read_status(value_find(&map, "pulse")),
+        .edits = read_bytes(&map, "edits"),
+        .stamps = read_bytes(&map, "stamps"),
         .source = bytes,
     };
     record.is_open = record.status.is_online || value_is_true(value_find(&map, "open"));
@@ -109,9 +120,6 @@ struct world_record world_record_unpack(struct text bytes)
     value_natural(value_find(&map, "epoch"), &record.epoch);
     value_natural(value_find(&map, "pulse_at"), &record.status_at_ms);
     value_natural(value_find(&map, "edition"), &record.edits_version);
-    const struct value *edits = value_find(&map, "edits");
-    if (value_is(edits, VALUE_BYTES))
-        record.edits = (struct text){edits->data, edits->count};
     arena_free(&arena);
     return record;
 }

@@ -9,7 +9,7 @@
 /* Of the bucket's values, as this release writes them. A value without `format` has format 1. */
 #define FLEET_FORMAT 2
 
-/* The most that a record takes without its edits. */
+/* The most that a record takes without its edits and their stamps. */
 #define WORLD_RECORD_HEAD_BYTES_MAX 1024
 
 /* How a world's game stands at one node. */
@@ -30,7 +30,8 @@ struct world_record {
     bool is_open; /* the stream may have alarms of the world that nothing has ended yet */
     struct game_status status;
     uint64_t status_at_ms;
-    struct text edits; /* from engine_export_edits() */
+    struct text edits;  /* from engine_export_edits(); see compression.h */
+    struct text stamps; /* theirs, likewise; empty if release 0.1.0 wrote the record last */
     uint64_t edits_version;
     struct text editor; /* the node that wrote this version of the edits */
 

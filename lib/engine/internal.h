@@ -191,6 +191,7 @@ struct world {
     double silent_since; /* `last_batch`, less any excused stalls */
     struct buffer run, previous_run;
     uint64_t epoch, edits_version; /* see world_transfer.h */
+    struct buffer edit_stamps;     /* likewise */
     uint64_t edit_changes;         /* grows whenever an edit is made or dropped */
 
     bool has_own_date;

@@ -30,6 +30,7 @@ static void view_world(const struct world *world, struct world_view *view)
         .previous_run = buffer_text(&world->previous_run),
         .epoch = world->epoch,
         .edits_version = world->edits_version,
+        .edit_stamps = buffer_text(&world->edit_stamps),
         .edit_changes = world->edit_changes,
         .revision = world->revision,
         .entity_count = world->held.entities,

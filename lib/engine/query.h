@@ -42,6 +42,7 @@ struct world_view {
     double last_batch; /* the engine's `now` at the last accepted one */
     struct text run, previous_run;
     uint64_t epoch, edits_version; /* see world_transfer.h */
+    struct text edit_stamps;       /* likewise */
     uint64_t edit_changes;         /* grows whenever an edit is made or dropped */
     uint64_t revision;             /* while it is the same, views into this world still hold */
     size_t entity_count;

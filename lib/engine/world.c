@@ -68,7 +68,9 @@ void world_evict_oldest(struct engine *engine)
 /* For an offline world. */
 static void set_evictable(struct world *world)
 {
-    if (world_zones_has_edits(&world->in_force))
+    /* Outside a fleet, the stamps are all that tells of edits that have been removed here. */
+    if (world_zones_has_edits(&world->in_force) ||
+        (world->edit_stamps.size && !world->epoch && !world->edits_version))
         list_remove(&world->by_activity);
     else if (list_is_empty(&world->by_activity))
         list_insert(&world->engine->evictable_worlds, &world->by_activity);
@@ -79,7 +81,7 @@ void world_release(struct world *world)
     struct engine *engine = world->engine;
     if (world->is_online)
         return;
-    if (world->was_online || world->epoch || world->edits_version ||
+    if (world->was_online || world->epoch || world->edits_version || world->edit_stamps.size ||
         world_zones_has_edits(&world->in_force))
         set_evictable(world);
     else
@@ -113,6 +115,7 @@ void world_free(struct world *world)
     map_free(&world->waits);
     buffer_free(&world->run);
     buffer_free(&world->previous_run);
+    buffer_free(&world->edit_stamps);
     refusals_free(&world->refusals);
     free(world->timers.items);
     free(world->name);

@@ -62,10 +62,23 @@ void epoch_set_edits_version(struct engine *engine, const char *name, uint64_t e
     save_and_release(world);
 }
 
+void epoch_set_edit_stamps(struct engine *engine, const char *name, struct text stamps)
+{
+    struct world *world = world_acquire(engine, name);
+    if (!world)
+        return;
+    buffer_free(&world->edit_stamps);
+    buffer_append_text(&world->edit_stamps, stamps);
+    changes_write_stamps(world);
+    save_and_release(world);
+}
+
 void epoch_forget_all(struct engine *engine)
 {
     LIST_EACH(link, &engine->all_worlds) {
         struct world *world = CONTAINER_OF(link, struct world, in_engine);
         world->epoch = world->edits_version = 0;
+        if (world->edit_stamps.size && !world->is_online)
+            list_remove(&world->by_activity);
     }
 }

@@ -1,8 +1,9 @@
 /* Moving a world from one engine to another.
  *
  * A world's epoch counts the times that it has been claimed, and its events carry it. Its edits
- * version names one state of its run-time edits. The engine stores both, and whoever uses it
- * chooses them. Each function does nothing for a name that is not served. */
+ * version names one state of its run-time edits, and its stamps say who made them. The engine
+ * stores all three, and whoever uses it chooses them. Each function does nothing for a name that is
+ * not served. */
 #ifndef LIB_ENGINE_WORLD_TRANSFER_H
 #define LIB_ENGINE_WORLD_TRANSFER_H
 
@@ -20,8 +21,9 @@ void epoch_begin(struct engine *engine, const char *name, uint64_t epoch, double
 void epoch_close_earlier(struct engine *engine, const char *name, uint64_t epoch);
 
 void epoch_set_edits_version(struct engine *engine, const char *name, uint64_t edits_version);
+void epoch_set_edit_stamps(struct engine *engine, const char *name, struct text stamps);
 
-/* Forgets every epoch and edits version. Take a snapshot next. */
+/* Forgets every epoch and edits version, but keeps the stamps. Take a snapshot next. */
 void epoch_forget_all(struct engine *engine);
 
 #endif

@@ -5,15 +5,18 @@
 
 #include "daemon/util/log.h"
 #include "lib/engine/edits/edits.h"
+#include "lib/engine/edits/named_values.h"
 #include "lib/engine/query.h"
 #include "lib/engine/state/state_read.h"
 #include "lib/engine/state/state_write.h"
+#include "lib/engine/world_transfer.h"
 
-static const char zones_yaml[] = "factions: {blue: {enemies: [red]}}\n"
-                                 "zones:\n"
-                                 "- {id: base, owner: blue, circle: {center: [0, 0], radius: 50}}\n"
-                                 "- {id: town, owner: grey, capture: {seconds: 2, by: [green]},\n"
-                                 "   circle: {center: [900, 0], radius: 50}}\n";
+static const char zones_yaml[] =
+    "factions: {blue: {enemies: [red]}}\n"
+    "zones:\n"
+    "- {id: base, owner: blue, circle: {center: [0, 0], radius: 50}}\n"
+    "- {id: town, owner: grey, capture: {seconds: 2,\n"
+    "   by: [green, violet]}, circle: {center: [900, 0], radius: 50}}\n";
 
 /* A game waits this long for a reply before it goes to its next node. */
 static const double game_timeout_seconds = 3, batch_seconds = 0.5;
@@ -47,10 +50,8 @@ static const struct zone_file *zones_for(void *context, const char *world)
 static void on_event(void *context, const struct event *event)
 {
     struct node *node = context;
-    *ARRAY_ADD(&node->disk.events) =
-        (struct logged_event){world_number(event->world), event->type, event->epoch};
-    if (node->fleet)
-        fleet_on_event(node->fleet, event);
+    *ARRAY_ADD(&node->disk.events) = (struct logged_event){world_number(event->world), event->type,
+                                                           event->epoch, event->is_takeover};
 }
 
 static double step_now(void *context)
@@ -80,26 +81,55 @@ static bool is_abandoned(void *call)
     return ((struct sim_call *)call)->is_abandoned;
 }
 
-static bool make_edit(void *context, struct engine *engine)
+static struct value zone_of(const struct sim_request *request, struct arena *arena)
 {
-    struct sim_call *call = context;
-    struct arena arena = {0};
-    struct problems problems = {0};
-    struct value zone = value_new_map(&arena);
-    struct value circle = value_new_map(&arena);
-    struct value center = value_new_list(&arena, 2);
+    struct value zone = value_new_map(arena);
+    struct value circle = value_new_map(arena);
+    struct value center = value_new_list(arena, 2);
     center.items[0] = center.items[1] = value_of_real(5000);
     value_put(&circle, "center", center);
     value_put(&circle, "radius", value_of_real(5));
-    value_put(&zone, "id", value_of_text(text_of(call->zone)));
-    if (*call->owner)
-        value_put(&zone, "owner", value_of_text(text_of(call->owner)));
+    value_put(&zone, "id", value_of_text(text_of(request->name)));
+    if (*request->owner)
+        value_put(&zone, "owner", value_of_text(text_of(request->owner)));
+    else if (request->ring)
+        value_put(&zone, "ring", value_of_real(request->ring));
     else
         value_put(&zone, "circle", circle);
-    enum engine_status status =
-        edits_set_zones(engine, world_name(call->world), &zone, 1,
-                        &(struct edit_options){.now = call->node->clock, .problems = &problems});
-    ck_assert_int_eq(status, ENGINE_OK);
+    return zone;
+}
+
+static enum engine_status apply(struct engine *engine, const char *world,
+                                const struct sim_request *request, const struct value *zone,
+                                const struct edit_options *options)
+{
+    switch (request->edit) {
+    case SET_ZONE:
+        return edits_set_zones(engine, world, zone, 1, options);
+    case DELETE_ZONE:
+        return edits_delete_zone(engine, world, request->name, options);
+    case REVERT_ZONE:
+        return edits_revert_zone(engine, world, request->name, options);
+    case PLAIN_RESET:
+        return edits_reset(engine, world, false, options);
+    default:
+        return named_value_set(engine, world, "token", request->name,
+                               request->edit == ISSUE_TOKEN ? zone : NULL, options);
+    }
+}
+
+static bool make_edit(void *context, struct engine *engine)
+{
+    const struct sim_call *call = context;
+    const struct sim_request *request = &call->request;
+    struct arena arena = {0};
+    struct problems problems = {0};
+    struct value zone = zone_of(request, &arena);
+    struct edit_options options = {.now = call->node->clock,
+                                   .transient = *request->run != 0,
+                                   .run = text_of(request->run),
+                                   .problems = &problems};
+    ck_assert_int_eq(apply(engine, world_name(call->world), request, &zone, &options), ENGINE_OK);
     problems_free(&problems);
     arena_free(&arena);
     return true;
@@ -115,12 +145,13 @@ static bool make_step(const struct sim_call *call)
 {
     const struct game *game = &call->game;
     char run[16];
+    const char *attacker = game->town_attacker ? game->town_attacker : "green";
     struct row rows[] = {
         {.number = 1, .faction = "red", .faction_size = 3, .pos = {game->has_raider ? 0 : 400}},
         {.number = 2,
-         .faction = "green",
-         .faction_size = 5,
-         .pos = {game->is_taking_town ? 900 : 600}},
+         .faction = attacker,
+         .faction_size = (uint8_t)strlen(attacker),
+         .pos = {game->town_attacker ? 900 : 600}},
     };
     struct batch batch = {.has_time = game->has_clock,
                           .time = call->sent_at,
@@ -144,9 +175,9 @@ static bool release(void *context, const struct refusal *refusal)
     return call->code == CODE_OK;
 }
 
-void node_start(struct node *node)
+static void load_engine(struct node *node)
 {
-    struct disk *disk = &node->disk;
+    const struct disk *disk = &node->disk;
     struct engine_options options = {.kernel = kernel_find(NULL),
                                      .limits = ENGINE_DEFAULT_LIMITS,
                                      .offline_after = OFFLINE_AFTER,
@@ -156,10 +187,17 @@ void node_start(struct node *node)
     node->engine = engine_new(&options);
     ck_assert(state_read_engine(node->engine, buffer_text(&disk->state), disk->events.count,
                                 node->clock));
+}
+
+void node_start(struct node *node)
+{
+    struct disk *disk = &node->disk;
+    load_engine(node);
     struct fleet_host host = {.context = node,
                               .engine = node->engine,
                               .node = node->name,
                               .journal = disk->journal,
+                              .is_restored = disk->is_backup,
                               .step_now = step_now,
                               .takes_steps = takes_steps,
                               .offline_after = offline_after,
@@ -169,6 +207,7 @@ void node_start(struct node *node)
                               .release = release};
     struct fleet_network network = network_for(node);
     node->fleet = fleet_new(&host, &network, cluster_time(node->cluster));
+    disk->is_backup = false;
     node->life++;
     node->has_read_former_report = false;
     node->paused_until = 0;
@@ -179,7 +218,8 @@ void node_kill(struct node *node)
 {
     node->disk.state.size = 0;
     state_write_snapshot(node->engine, false, &node->disk.state);
-    fleet_free(node->fleet);
+    if (node->fleet)
+        fleet_free(node->fleet);
     engine_free(node->engine);
     node->fleet = NULL;
     node->engine = NULL;
@@ -187,8 +227,11 @@ void node_kill(struct node *node)
 
 struct disk node_back_up(const struct node *node)
 {
-    struct disk copy = {.relayed = node->disk.relayed};
-    state_write_snapshot(node->engine, false, &copy.state);
+    struct disk copy = {.relayed = node->disk.relayed, .is_backup = true};
+    if (node->engine)
+        state_write_snapshot(node->engine, false, &copy.state);
+    else
+        buffer_append_text(&copy.state, buffer_text(&node->disk.state));
     for (size_t i = 0; i < node->disk.events.count; i++)
         *ARRAY_ADD(&copy.events) = node->disk.events.items[i];
     return copy;
@@ -216,15 +259,38 @@ static struct sim_call *new_call(struct node *node, int world)
     return call;
 }
 
-const struct sim_call *node_edit(struct node *node, int world, const char *zone, const char *owner)
+const struct sim_call *node_request(struct node *node, int world, struct sim_request request)
 {
     struct sim_call *call = new_call(node, world);
-    snprintf(call->zone, sizeof call->zone, "%s", zone);
-    snprintf(call->owner, sizeof call->owner, "%s", owner ? owner : "");
+    call->request = request;
     call->arrived_at = node->clock;
     fleet_park_edit(node->fleet, cluster_time(node->cluster), world_name(world),
-                    &(struct fleet_request){.call = call});
+                    &(struct fleet_request){.call = call,
+                                            .is_plain_reset = request.edit == PLAIN_RESET,
+                                            .is_removal = request.edit == DELETE_ZONE});
     return call;
+}
+
+const struct sim_call *node_edit(struct node *node, int world, const char *zone, const char *owner)
+{
+    struct sim_request request = {.edit = SET_ZONE};
+    snprintf(request.name, sizeof request.name, "%s", zone);
+    snprintf(request.owner, sizeof request.owner, "%s", owner ? owner : "");
+    return node_request(node, world, request);
+}
+
+void node_edit_alone(struct node *node, int world, struct sim_request request)
+{
+    load_engine(node);
+    epoch_forget_all(node->engine);
+    node->disk.is_backup = false;
+    make_edit(&(struct sim_call){.node = node, .world = world, .request = request}, node->engine);
+    node_kill(node);
+}
+
+bool node_has_token(const struct node *node, int world, const char *name)
+{
+    return named_value_find(node->engine, world_name(world), "token", name) != NULL;
 }
 
 const char *node_zone_owner(const struct node *node, int world, const char *id)
@@ -356,7 +422,8 @@ struct cluster *cluster_new(uint64_t seed)
 {
     struct problems problems = {0};
     struct cluster *cluster = memory_new(1, sizeof *cluster);
-    *cluster = (struct cluster){.random = seed, .now = 1000, .delay_max = 0.01};
+    *cluster = (struct cluster){
+        .random = seed, .now = 1000, .delay_max = 0.01, .value_bytes_max = 1 << 20};
     cluster->zones = zone_file_parse(text_of(zones_yaml), &problems);
     ck_assert_ptr_nonnull(cluster->zones);
     problems_free(&problems);

@@ -14,6 +14,7 @@ struct logged_event {
     int world;
     enum event_type type;
     uint64_t epoch;
+    bool is_takeover;
 };
 
 /* What outlasts a node's process. Event `seq` is at index `seq - 1`. */
@@ -22,6 +23,7 @@ struct disk {
     struct buffer state;
     ARRAY(struct logged_event) events;
     size_t relayed;
+    bool is_backup; /* until it is first started */
 };
 
 struct node {
@@ -41,11 +43,21 @@ struct node {
 
 struct game {
     bool is_running, has_clock, has_raider;
-    bool is_taking_town;
+    const char *town_attacker; /* green, violet or NULL */
     int node, run;
     char journal[16]; /* the one that it last heard from */
     double connected_at, next_batch;
     struct sim_call *awaited;
+};
+
+enum sim_edit { SET_ZONE, DELETE_ZONE, REVERT_ZONE, PLAIN_RESET, ISSUE_TOKEN, REVOKE_TOKEN };
+
+struct sim_request {
+    enum sim_edit edit;
+    char name[16]; /* of the zone or the token */
+    char owner[8]; /* SET_ZONE gives the zone this owner, or else this ring, or else a shape */
+    double ring;
+    char run[16]; /* makes the edit a transient one of that run */
 };
 
 /* A batch or an edit. It lasts as long as the cluster. */
@@ -57,7 +69,7 @@ struct sim_call {
     double sent_at, arrived_at; /* the second by the node's clock */
     double took;                /* seconds from its arrival to its answer */
     struct game game;           /* as it was when the batch was made */
-    char zone[16], owner[8];    /* for an edit, which adds the zone unless it has an owner */
+    struct sim_request request; /* for an edit */
 };
 
 struct key {
@@ -86,6 +98,7 @@ struct cluster {
     double delay_max; /* of any one message */
     double loss;      /* the chance that a write or its reply is held up past its deadline */
     double nats_down_until;
+    size_t value_bytes_max;
     struct zone_file *zones;
     struct node nodes[NODES];
     struct game games[WORLDS];
@@ -117,6 +130,13 @@ void disk_free(struct disk *disk);
 
 /* Gives `zone` an owner or, if that is NULL, adds a zone of that name. */
 const struct sim_call *node_edit(struct node *node, int world, const char *zone, const char *owner);
+
+const struct sim_call *node_request(struct node *node, int world, struct sim_request request);
+
+/* Starts a dead node without its fleet, makes the edit, and stops it. */
+void node_edit_alone(struct node *node, int world, struct sim_request request);
+
+bool node_has_token(const struct node *node, int world, const char *name);
 
 /* NULL if there is no such zone, and "" if it has no owner. */
 const char *node_zone_owner(const struct node *node, int world, const char *id);

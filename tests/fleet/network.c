@@ -179,7 +179,7 @@ void network_poll(struct node *node)
     node->has_read_former_report = true;
     if (node->bucket_number == cluster->bucket_number)
         read_changes(node);
-    fleet_on_link_up(node->fleet, cluster_time(cluster), 1 << 20);
+    fleet_on_link_up(node->fleet, cluster_time(cluster), cluster->value_bytes_max);
 }
 
 /* A few events at a time, so that a node can die halfway through a step's. */

@@ -70,7 +70,7 @@ START_TEST(no_edits_are_written_while_a_node_could_not_read_them)
     cluster_run(cluster, 1);
     uint64_t version = stored_record().edits_version;
     ck_assert_int_eq(edit(a, "camp", NULL), CODE_STORAGE);
-    cluster->games[0].is_taking_town = true;
+    cluster->games[0].town_attacker = "green";
     cluster_run(cluster, 4);
     ck_assert_str_eq(node_zone_owner(a, 0, "town"), "green");
     ck_assert_uint_eq(stored_record().edits_version, version);
@@ -111,9 +111,9 @@ START_TEST(a_capture_without_nats_is_stored_afterwards)
     enum meanwhile meanwhile = late_captures[_i].meanwhile;
     struct game *game = &cluster->games[0];
     a->cut_off_until = INFINITY;
-    game->is_taking_town = true;
+    game->town_attacker = "green";
     cluster_run(cluster, 4);
-    game->is_taking_town = false;
+    game->town_attacker = NULL;
     cluster_run(cluster, 1);
     ck_assert_str_eq(node_zone_owner(a, 0, "town"), "green");
     if (meanwhile != NOTHING)
@@ -126,7 +126,6 @@ START_TEST(a_capture_without_nats_is_stored_afterwards)
     if (meanwhile == NODE_RESTARTS) {
         node_kill(a);
         node_start(a);
-        fleet_on_capture(a->fleet, world_name(0), "town", TEXT("grey"), TEXT("green"));
     }
     cluster_run(cluster, 2);
     a->cut_off_until = 0;

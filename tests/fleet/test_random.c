@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "daemon/fleet/edit_parts.h"
+#include "lib/engine/edits/edit_export.h"
 #include "tests/fleet/cluster.h"
 
 enum { SEEDS = 40, ROUNDS = 3, FAULTS_A_ROUND = 14 };
@@ -71,6 +73,7 @@ static void change_game(struct trial *trial, int world)
         game_connect(trial->cluster, world, (int)pick(trial, NODES));
     else
         game->has_raider = !game->has_raider;
+    game->town_attacker = (const char *[]){NULL, "green", "violet"}[pick(trial, 3)];
 }
 
 static void make_trouble(struct trial *trial)
@@ -84,6 +87,8 @@ static void make_trouble(struct trial *trial)
         snprintf(zone, sizeof zone, "z%zu", cluster->calls.count);
         if (node_is_running(node) && pick(trial, 3) == 0)
             node_edit(node, (int)pick(trial, WORLDS), zone, NULL);
+        else if (node_is_running(node) && pick(trial, 6) == 0)
+            node_request(node, (int)pick(trial, WORLDS), (struct sim_request){.edit = PLAIN_RESET});
         if (pick(trial, 12) == 0)
             cluster->nats_down_until = soon(trial);
         else
@@ -128,12 +133,41 @@ static void check_call(const struct trial *trial, const struct sim_call *call)
 {
     if (call->is_batch && call->took > 2.001 + 2 * TICK_SECONDS)
         ck_abort_msg("a batch waited %.2f s", call->took);
-    if (call->is_batch || !call->is_answered || call->code != CODE_OK || trial->may_lose_bucket)
+    if (call->is_batch || !call->is_answered || call->code != CODE_OK ||
+        call->request.edit != SET_ZONE || trial->may_lose_bucket)
         return;
     for (const struct node *node = trial->cluster->nodes; node < trial->cluster->nodes + NODES;
          node++)
-        ck_assert_msg(!node->fleet || node_zone_owner(node, call->world, call->zone),
-                      "node %s has lost the edit %s", node->name, call->zone);
+        ck_assert_msg(!node->fleet || node_zone_owner(node, call->world, call->request.name),
+                      "node %s has lost the edit %s", node->name, call->request.name);
+}
+
+static uint64_t digest_of_edits(const struct node *node, int world)
+{
+    struct buffer exported = {0};
+    struct edit_parts parts;
+    uint64_t digest = 0;
+    engine_export_edits(node->engine, world_name(world), &exported);
+    edit_parts_read(&parts, buffer_text(&exported));
+    /* A node keeps no run for a world that has no edits and has never been there. */
+    for (size_t i = 0; i < parts.list.count; i++)
+        if (parts.list.items[i].kind != PART_RUN)
+            digest += parts.list.items[i].id ^ parts.list.items[i].digest;
+    edit_parts_free(&parts);
+    buffer_free(&exported);
+    return digest;
+}
+
+static void check_edits_agree(const struct cluster *cluster, int round)
+{
+    const struct node *first = cluster->nodes;
+    while (!first->fleet)
+        first++;
+    for (const struct node *node = first + 1; node < cluster->nodes + NODES; node++)
+        for (int world = 0; node->fleet && world < WORLDS; world++)
+            ck_assert_msg(digest_of_edits(node, world) == digest_of_edits(first, world),
+                          "round %d: nodes %s and %s have other edits of world %d", round,
+                          first->name, node->name, world);
 }
 
 START_TEST(no_alarm_is_missed_or_stuck_and_no_edit_lost)
@@ -149,6 +183,7 @@ START_TEST(no_alarm_is_missed_or_stuck_and_no_edit_lost)
         make_trouble(&trial);
         calm_down(&trial);
         check_alarms(cluster, round);
+        check_edits_agree(cluster, round);
         for (size_t i = 0; i < cluster->calls.count; i++)
             check_call(&trial, cluster->calls.items[i]);
     }

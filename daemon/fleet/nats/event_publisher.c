@@ -269,8 +269,3 @@ bool event_publisher_is_busy(const struct event_publisher *publisher)
 {
     return publisher->is_busy;
 }
-
-uint64_t event_publisher_relayed(const struct event_publisher *publisher)
-{
-    return publisher->relayed;
-}

@@ -17,7 +17,4 @@ void event_publisher_tick(struct event_publisher *publisher);
 /* Whether events are on their way. */
 bool event_publisher_is_busy(const struct event_publisher *publisher);
 
-/* The stream has every event up to this one. */
-uint64_t event_publisher_relayed(const struct event_publisher *publisher);
-
 #endif

@@ -27,9 +27,7 @@ void nats_node_start(struct nats_node *node, const struct nats_node_options *opt
     node->rpc = peer_rpc_new(session, options->on_state_request, options->host.context);
     node->publisher = event_publisher_new(session);
     node->poller = kv_poller_new(session, options->settings, node->rpc);
-    capture_scan_start(&node->scan, session, event_publisher_relayed(node->publisher));
-    if (capture_scan_is_over(&node->scan))
-        kv_poller_tick(node->poller);
+    kv_poller_tick(node->poller);
 }
 
 static void close_if_due(struct nats_node *node)
@@ -48,9 +46,7 @@ void nats_node_tick(struct nats_node *node)
 {
     if (node->session.is_closing && !node->session.is_closed)
         close_if_due(node);
-    /* The bucket's edits must not be taken before this node's own captures are known. */
-    if (capture_scan_is_over(&node->scan))
-        kv_poller_tick(node->poller);
+    kv_poller_tick(node->poller);
     event_publisher_tick(node->publisher);
     fleet_tick(node->session.fleet, fleet_time_now());
 }
@@ -58,7 +54,6 @@ void nats_node_tick(struct nats_node *node)
 void nats_node_stop(struct nats_node *node)
 {
     node->session.is_closing = true;
-    capture_scan_stop(&node->scan);
     node->close_by = clock_seconds() + shutdown_grace_seconds;
     fleet_tick(node->session.fleet, fleet_time_now());
     close_if_due(node);
@@ -67,7 +62,6 @@ void nats_node_stop(struct nats_node *node)
 void nats_node_free(struct nats_node *node)
 {
     nats_conn_interrupt(&node->session.conn);
-    capture_scan_stop(&node->scan);
     event_publisher_free(node->publisher);
     peer_rpc_free(node->rpc);
     kv_writer_free(node->writer);

@@ -2,7 +2,6 @@
 #ifndef DAEMON_FLEET_NATS_NATS_NODE_H
 #define DAEMON_FLEET_NATS_NATS_NODE_H
 
-#include "daemon/fleet/nats/capture_scan.h"
 #include "daemon/fleet/nats/event_publisher.h"
 #include "daemon/fleet/nats/kv_poller.h"
 #include "daemon/fleet/nats/kv_requests.h"
@@ -14,7 +13,6 @@ struct nats_node {
     struct kv_writer *writer;
     struct peer_rpc *rpc;
     struct event_publisher *publisher;
-    struct capture_scan scan;
     double close_by;
 };
 

@@ -13,8 +13,6 @@
 #include "lib/engine/edits/patched_zone.h"
 #include "lib/engine/world.h"
 
-enum { EXPORT_FORMAT = 2 };
-
 static struct text run_text(const struct buffer *run)
 {
     return run->size ? buffer_text(run) : TEXT("");

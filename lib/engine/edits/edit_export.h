@@ -5,6 +5,8 @@
 #include "lib/base/buffer.h"
 #include "lib/engine/engine.h"
 
+enum { EXPORT_FORMAT = 2 };
+
 enum exported_edits {
     EXPORTED_SOUND,
     EXPORTED_NEWER, /* in the format of a later release */

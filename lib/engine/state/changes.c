@@ -63,6 +63,13 @@ struct buffer *changes_write_edit(struct world *world)
     return out;
 }
 
+void changes_write_stamps(struct world *world)
+{
+    struct buffer *out = changes_of(world);
+    if (out)
+        record_stamps(out, world);
+}
+
 void changes_write_step(struct world *world)
 {
     changes_write_entities(world);

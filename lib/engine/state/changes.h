@@ -10,6 +10,7 @@ void changes_write_entities(struct world *world);
 /* Records that the entity is no longer stored, if it was. */
 void changes_write_drop(struct world *world, struct entity *entity);
 
+void changes_write_stamps(struct world *world);
 void changes_write_zone_state(struct world *world, struct zone_state *state);
 
 /* Begins the record of an edit, and returns where to pack it; NULL if nothing is being recorded. */

@@ -218,6 +218,13 @@ void record_drop(struct buffer *out, struct text id)
     pack_text(out, id);
 }
 
+void record_stamps(struct buffer *out, const struct world *world)
+{
+    pack_map(out, 1);
+    pack_string(out, "stamps");
+    pack_bytes(out, buffer_text(&world->edit_stamps));
+}
+
 void record_order(struct buffer *out, const struct zone_state *state)
 {
     struct pack_open map = open_record(out);

@@ -8,6 +8,7 @@
  *   entity   an entity, and `in` its presences
  *   drop     the id of an entity that is no longer stored
  *   edit     one run-time edit, or `edits` a list of them; see edits/edit_record.h
+ *   stamps   bytes that a fleet keeps with the edits; see world_transfer.h
  *   order    a zone's id, and who is `present` in the order of its lists
  *
  * Clocks, levels, relations, roles and controls are their enums' numbers. */
@@ -45,6 +46,7 @@ void record_zone_state(struct buffer *out, const struct zone_state *state,
 void record_entity(struct buffer *out, const struct world *world, const struct entity *entity,
                    enum record_detail detail);
 void record_drop(struct buffer *out, struct text id);
+void record_stamps(struct buffer *out, const struct world *world);
 void record_order(struct buffer *out, const struct zone_state *state);
 
 /* Each begins a record whose one value the caller then packs. */

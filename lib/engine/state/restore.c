@@ -296,6 +296,15 @@ static void read_edits(struct fields in, struct world *world)
         require(in, edits_restore(world, &edits->items[i]));
 }
 
+static void read_stamps(struct fields in, struct world *world)
+{
+    const struct value *stamps = value_find(in.map, "stamps");
+    require(in, stamps->type == VALUE_BYTES);
+    world->edit_stamps.size = 0;
+    if (stamps->type == VALUE_BYTES)
+        buffer_append(&world->edit_stamps, stamps->data, stamps->count);
+}
+
 void restore_record(struct restorer *restorer, const struct value *record)
 {
     struct fields in = {restorer, record};
@@ -320,6 +329,8 @@ void restore_record(struct restorer *restorer, const struct value *record)
         read_order(in);
     else if (value_find(record, "edits"))
         read_edits(in, world);
+    else if (value_find(record, "stamps"))
+        read_stamps(in, world);
     else
         require(in, value_find(record, "edit") && edits_restore(world, value_find(record, "edit")));
 }

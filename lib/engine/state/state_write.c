@@ -47,6 +47,8 @@ void state_write_snapshot(const struct engine *engine, bool is_final, struct buf
         const struct world *world = CONTAINER_OF(link, struct world, in_engine);
         record_select(out, text_of(world->name));
         write_world(out, world, RECORD_SNAPSHOT, is_final);
+        if (world->edit_stamps.size)
+            record_stamps(out, world);
     }
 }
 
