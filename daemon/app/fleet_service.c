@@ -156,6 +156,11 @@ static void describe(struct request_hook *hook, struct call *call)
                    pack_key(&call->reply, "fleet"));
 }
 
+static bool may_lack_tokens(struct request_hook *hook)
+{
+    return !fleet_is_link_up(fleet_of(hook));
+}
+
 static void free_state_request(struct state_request *request)
 {
     list_remove(&request->link);
@@ -202,7 +207,8 @@ static bool start(struct server *server, void **state, struct problems *problems
     struct fleet_wiring *service = *state = memory_new(1, sizeof *service);
     service->ops = server->ops;
     service->name = memory_copy_string(settings->node);
-    service->hook = (struct request_hook){.stops = stops, .describe = describe};
+    service->hook = (struct request_hook){
+        .stops = stops, .describe = describe, .may_lack_tokens = may_lack_tokens};
     service->ops->request_hook = &service->hook;
     list_init(&service->state_requests);
     struct nats_node_options options = {

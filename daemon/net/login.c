@@ -1,5 +1,6 @@
 #include "daemon/net/login.h"
 
+#include "daemon/ops/request_hook.h"
 #include "daemon/util/clock.h"
 #include "daemon/util/log.h"
 
@@ -8,6 +9,16 @@ static void log_wrong_token(const struct sockaddr *peer)
     char name[INET6_ADDRSTRLEN] = "";
     uv_ip_name(peer, name, sizeof name);
     log_warn("a wrong token from %s", name);
+}
+
+/* Clients give up on `unauthorized`, so it is only said where it is certain. */
+static void refuse_token(struct request_hook *hook, struct refusal *refusal)
+{
+    if (hook && hook->may_lack_tokens(hook))
+        refuse(refusal, CODE_BUSY,
+               "the token is wrong, or was issued while this node could not reach NATS; try again");
+    else
+        refuse(refusal, CODE_UNAUTHORIZED, "the token is wrong");
 }
 
 enum login_result login_attempt(struct connection *connection, struct text secret,
@@ -28,7 +39,7 @@ enum login_result login_attempt(struct connection *connection, struct text secre
         auth_throttle_note(net->throttle, &attempt, is_right, now);
         if (!is_right) {
             log_wrong_token(peer);
-            refuse(refusal, CODE_UNAUTHORIZED, "the token is wrong");
+            refuse_token(net->ops->request_hook, refusal);
             return LOGIN_REFUSED;
         }
     }

@@ -11,6 +11,8 @@ struct request_hook {
     bool (*stops)(struct request_hook *hook, struct call *call);
     /* Adds pairs to the reply of `state`, within `call->filter`. */
     void (*describe)(struct request_hook *hook, struct call *call);
+    /* Whether tokens may have been issued that this daemon has not heard of. */
+    bool (*may_lack_tokens)(struct request_hook *hook);
 };
 
 /* Copies the request. The call then lasts until call_release(), even if its client goes, which
