@@ -136,7 +136,7 @@ class Dialer:
         for address in self._addresses:
             split_address(address)
         self._token, self._tls = token, context_of(tls)
-        self._index = self._failures = 0
+        self._index = self._failures = self._denials = 0
         self._told: dict[str, str] = {}
         self._stream: Stream | None = None
         self.stopped = threading.Event()
@@ -155,8 +155,16 @@ class Dialer:
         self._index = len(self._addresses) - 1
         return self.dial()
 
+    def is_final(self, refusal: Refused) -> bool:
+        """A node of a fleet may not have heard yet of a token that another has issued, so each is asked."""
+        if refusal.code == "unauthorized" and len(self._addresses) > 1:
+            self._denials += 1
+            # back_off() tries the first address twice.
+            return self._denials > len(self._addresses)
+        return not refusal.is_passing
+
     def note_progress(self) -> None:
-        self._failures = 0
+        self._failures = self._denials = 0
         self._told.clear()
 
     def back_off(self, cause: Exception) -> None:

@@ -54,7 +54,7 @@ class Watcher:
                     yield from self._subscribe(stream)
                     yield from self._receive(stream)
             except (OSError, Refused) as cause:
-                if isinstance(cause, Refused) and not cause.is_passing:
+                if isinstance(cause, Refused) and self._dialer.is_final(cause):
                     raise
                 self._dialer.back_off(cause)
 
