@@ -81,6 +81,9 @@ static void begin_epoch(struct fleet_world *world, uint64_t epoch, struct parked
     const struct fleet *fleet = world->fleet;
     struct engine *engine = fleet->host.engine;
     epoch_begin(engine, world->name, epoch, fleet_step_now(fleet));
+    /* Without NATS, the other node may have used the same number, and so none is passed over. */
+    if (world->was_away)
+        epoch_mark_takeover(engine, world->name);
     claim_note_epoch(world, epoch, engine_seq(engine));
     edit_sync_follow_record(world);
     world->heard_at = fleet->now.seconds;

@@ -22,8 +22,13 @@ struct fleet *fleet_new(const struct fleet_host *host, const struct fleet_networ
     fleet_world_init_all(fleet);
     for (struct world_view view = {0}; query_next_world(host->engine, &view);)
         claim_note_epoch(fleet_world_for(fleet, view.name), view.epoch, 0);
-    LIST_EACH(link, &fleet->all_worlds)
-        own_edits_start(CONTAINER_OF(link, struct fleet_world, in_fleet));
+    LIST_EACH(link, &fleet->all_worlds) {
+        struct fleet_world *world = CONTAINER_OF(link, struct fleet_world, in_fleet);
+        own_edits_start(world);
+        /* Its epoch went on after the backup was made. */
+        if (host->is_restored)
+            epoch_mark_takeover(host->engine, world->name);
+    }
     return fleet;
 }
 

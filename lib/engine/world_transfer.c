@@ -53,6 +53,15 @@ void epoch_close_earlier(struct engine *engine, const char *name, uint64_t epoch
     save_and_release(world);
 }
 
+void epoch_mark_takeover(struct engine *engine, const char *name)
+{
+    struct world *world = world_acquire(engine, name);
+    if (!world)
+        return;
+    world->is_taken_over = world->epoch != 0;
+    save_and_release(world);
+}
+
 void epoch_set_edits_version(struct engine *engine, const char *name, uint64_t edits_version)
 {
     struct world *world = world_acquire(engine, name);

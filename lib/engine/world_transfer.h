@@ -20,6 +20,9 @@ void epoch_begin(struct engine *engine, const char *name, uint64_t epoch, double
  * earlier epochs left open. */
 void epoch_close_earlier(struct engine *engine, const char *name, uint64_t epoch);
 
+/* Makes the next `online` of a world that has an epoch a takeover, whatever its number. */
+void epoch_mark_takeover(struct engine *engine, const char *name);
+
 void epoch_set_edits_version(struct engine *engine, const char *name, uint64_t edits_version);
 void epoch_set_edit_stamps(struct engine *engine, const char *name, struct text stamps);
 

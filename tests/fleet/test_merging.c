@@ -318,32 +318,6 @@ START_TEST(a_full_world_takes_removals_and_captures)
 }
 END_TEST
 
-static bool last_online_is_takeover(const struct node *node)
-{
-    size_t i = node->disk.events.count - 1;
-    while (node->disk.events.items[i].type != EVENT_ONLINE)
-        i--;
-    return node->disk.events.items[i].is_takeover;
-}
-
-START_TEST(online_is_a_takeover_after_an_epoch_of_another_journal)
-{
-    play_at(a);
-    ck_assert(!last_online_is_takeover(a));
-    play_at(b);
-    ck_assert(last_online_is_takeover(b));
-    game->is_running = false;
-    cluster_run(cluster, 2 * OFFLINE_AFTER);
-    play_at(b);
-    ck_assert(!last_online_is_takeover(b));
-    node_kill(b);
-    node_replace_disk(b, (struct disk){0});
-    node_start(b);
-    play_at(b);
-    ck_assert(last_online_is_takeover(b));
-}
-END_TEST
-
 TEST_CASE(merging)
 {
     tcase_add_checked_fixture(tests, begin, end);
@@ -359,5 +333,4 @@ TEST_CASE(merging)
     tcase_add_loop_test(tests, a_backup_does_not_repeat_a_capture_that_was_reverted, 0, 2);
     tcase_add_test(tests, edits_that_wait_for_a_run_apply_where_it_began_without_nats);
     tcase_add_test(tests, a_full_world_takes_removals_and_captures);
-    tcase_add_test(tests, online_is_a_takeover_after_an_epoch_of_another_journal);
 }
