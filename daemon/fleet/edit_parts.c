@@ -14,13 +14,24 @@ static uint64_t digest_text(struct text text, uint64_t seed)
     return XXH3_64bits_withSeed(text.size ? text.data : "", text.size, seed);
 }
 
-static uint64_t digest_value(const struct value *value, uint64_t seed)
+/* What the two patches of a record say of one group; 0 for nothing. */
+struct field_group {
+    struct text name;
+    uint64_t lasting, transient;
+};
+
+/* Its room is used again for each record. */
+struct parts_reader {
+    struct edit_parts *parts;
+    ARRAY(struct field_group) groups;
+    struct buffer packed;
+};
+
+static uint64_t digest_value(struct parts_reader *reader, const struct value *value, uint64_t seed)
 {
-    struct buffer packed = {0};
-    pack_value(&packed, value);
-    uint64_t digest = digest_text(buffer_text(&packed), seed);
-    buffer_free(&packed);
-    return digest;
+    reader->packed.size = 0;
+    pack_value(&reader->packed, value);
+    return digest_text(buffer_text(&reader->packed), seed);
 }
 
 uint64_t edit_subject_of(const struct value *record)
@@ -46,29 +57,19 @@ struct text edit_group_of(const struct value *key)
     return text_is_one_of(name, deny, COUNT_OF(deny)) ? TEXT("deny") : name;
 }
 
-/* What the two patches of a record say of one group; 0 for nothing. */
-struct field_group {
-    struct text name;
-    uint64_t lasting, transient;
-};
-
-struct field_groups {
-    ARRAY(struct field_group) list;
-};
-
-static void add_fields(struct field_groups *groups, const struct value *patch, bool is_lasting)
+static void add_fields(struct parts_reader *reader, const struct value *patch, bool is_lasting)
 {
     for (size_t i = 0; value_is(patch, VALUE_MAP) && i < patch->count; i++) {
         const struct value *key = &patch->items[2 * i];
         struct text name = edit_group_of(key);
         size_t at = 0;
-        while (at < groups->list.count && !text_equal(groups->list.items[at].name, name))
+        while (at < reader->groups.count && !text_equal(reader->groups.items[at].name, name))
             at++;
-        if (at == groups->list.count)
-            *ARRAY_ADD(&groups->list) = (struct field_group){.name = name};
-        struct field_group *group = &groups->list.items[at];
+        if (at == reader->groups.count)
+            *ARRAY_ADD(&reader->groups) = (struct field_group){.name = name};
+        struct field_group *group = &reader->groups.items[at];
         *(is_lasting ? &group->lasting : &group->transient) +=
-            digest_value(key + 1, digest_text(value_text(key), 0));
+            digest_value(reader, key + 1, digest_text(value_text(key), 0));
     }
 }
 
@@ -80,17 +81,18 @@ static struct edit_part *add_part(struct edit_parts *parts, struct edit_part par
     return &parts->list.items[parts->list.count - 1];
 }
 
-static void add_record(struct edit_parts *parts, const struct value *record)
+static void add_record(struct parts_reader *reader, const struct value *record)
 {
+    struct edit_parts *parts = reader->parts;
     uint64_t subject = edit_subject_of(record);
     const struct value *transient = value_find(record, "transient");
     const struct value *waiting = value_find(record, "waiting");
     const struct value *value = value_find(record, "value");
-    struct field_groups groups = {0};
-    add_fields(&groups, value_find(record, "lasting"), true);
-    add_fields(&groups, transient, false);
-    for (size_t i = 0; i < groups.list.count; i++) {
-        const struct field_group *group = &groups.list.items[i];
+    reader->groups.count = 0;
+    add_fields(reader, value_find(record, "lasting"), true);
+    add_fields(reader, transient, false);
+    for (size_t i = 0; i < reader->groups.count; i++) {
+        const struct field_group *group = &reader->groups.items[i];
         struct edit_part part = {.kind = PART_LASTING, .group = group->name, .record = record};
         if (group->lasting)
             add_part(parts, part, subject)->digest = group->lasting;
@@ -100,13 +102,12 @@ static void add_record(struct edit_parts *parts, const struct value *record)
         if (!part.is_blank || text_is(group->name, "owner"))
             add_part(parts, part, subject)->digest = part.is_blank ? 0 : group->transient + 1;
     }
-    free(groups.list.items);
     if (value_is_given(waiting))
         add_part(parts, (struct edit_part){.kind = PART_WAITING, .record = record}, subject)
-            ->digest = digest_value(waiting, 0);
+            ->digest = digest_value(reader, waiting, 0);
     if (value_is_given(value))
         add_part(parts, (struct edit_part){.kind = PART_VALUE, .record = record}, subject)->digest =
-            digest_value(value, 0);
+            digest_value(reader, value, 0);
 }
 
 void edit_parts_read(struct edit_parts *parts, struct text exported)
@@ -131,8 +132,11 @@ void edit_parts_read(struct edit_parts *parts, struct text exported)
         add_part(parts, (struct edit_part){.kind = PART_RUN}, 0)->digest =
             digest_text(parts->run, 0);
     const struct value *records = value_find(&map, "edits");
+    struct parts_reader reader = {.parts = parts};
     for (size_t i = 0; i < value_length(records); i++)
-        add_record(parts, &records->items[i]);
+        add_record(&reader, &records->items[i]);
+    free(reader.groups.items);
+    buffer_free(&reader.packed);
 }
 
 void edit_parts_free(struct edit_parts *parts)

@@ -1,6 +1,6 @@
-/* Stored stamps are a msgpack map of flat lists of numbers. `seen` has each writer and its time.
- * `parts` has, for each part, its writer's place in `seen` and its time; a node's own copy adds the
- * part's id, digest and `replaced`. */
+/* Stored stamps are a msgpack map of flat lists of numbers. `seen` comes first, and has each writer
+ * and its time. `parts` has, for each part, its writer's place in `seen` and its time; a node's own
+ * copy adds the part's id, digest and `replaced`. */
 #include "daemon/fleet/edit_stamps.h"
 
 #include <stdlib.h>
@@ -152,6 +152,27 @@ static uint64_t number_at(const struct value *list, size_t index)
     return number;
 }
 
+static void read_seen(struct edit_stamps *stamps, const struct value *seen)
+{
+    for (size_t i = 0; i + 2 <= value_length(seen); i += 2)
+        *ARRAY_ADD(&stamps->seen) = (struct stamp){number_at(seen, i), number_at(seen, i + 1)};
+}
+
+struct edit_stamps edit_stamps_unpack_seen(struct text bytes, uint64_t version)
+{
+    struct edit_stamps stamps = {0};
+    struct arena arena = {0};
+    struct unpacker in = unpacker_of(bytes, SIZE_MAX, &arena);
+    struct value key = {0}, seen = {0};
+    if (bytes.size && unpack_heading(&in, VALUE_MAP, &(size_t){0}) == UNPACK_OK &&
+        unpack_next(&in, 1, &key) == UNPACK_OK && unpack_next(&in, 1, &seen) == UNPACK_OK)
+        read_seen(&stamps, &seen);
+    else
+        edit_stamps_see(&stamps, (struct stamp){STAMP_UNKNOWN_WRITER, version});
+    arena_free(&arena);
+    return stamps;
+}
+
 static struct edit_stamps unpack_stamps(struct text bytes, size_t width)
 {
     struct edit_stamps stamps = {0};
@@ -159,10 +180,8 @@ static struct edit_stamps unpack_stamps(struct text bytes, size_t width)
     struct value map = {0};
     if (!bytes.size || unpack_value(&bytes, SIZE_MAX, &arena, &map) != UNPACK_OK)
         map = (struct value){0};
-    const struct value *seen = value_find(&map, "seen");
     const struct value *parts = value_find(&map, "parts");
-    for (size_t i = 0; i + 2 <= value_length(seen); i += 2)
-        *ARRAY_ADD(&stamps.seen) = (struct stamp){number_at(seen, i), number_at(seen, i + 1)};
+    read_seen(&stamps, value_find(&map, "seen"));
     for (size_t i = 0; i + width <= value_length(parts); i += width) {
         uint64_t numbers[OWN_NUMBERS] = {0};
         for (size_t n = 0; n < width; n++)

@@ -68,4 +68,8 @@ void edit_stamps_pack_shared(struct buffer *out, const struct edit_stamps *stamp
 struct edit_stamps edit_stamps_unpack_shared(struct text bytes, const struct edit_parts *parts,
                                              uint64_t version);
 
+/* Just `seen`, from either form, which is much quicker. No bytes give the unknown writer's
+ * `version`. */
+struct edit_stamps edit_stamps_unpack_seen(struct text bytes, uint64_t version);
+
 #endif

@@ -84,6 +84,28 @@ static void stored_edits_free(struct stored_edits *stored)
     buffer_free(&stored->room);
 }
 
+/* Which of the two has seen changes that the other has not. */
+struct edits_standing {
+    bool is_own_ahead, is_record_ahead;
+};
+
+static struct edits_standing standing_of(const struct fleet_world *world)
+{
+    const struct world_record *record = &world->record;
+    struct world_view view;
+    struct buffer room = {0};
+    fleet_world_view(world, &view);
+    struct edit_stamps own = edit_stamps_unpack_seen(view.edit_stamps, 0);
+    struct edit_stamps stored =
+        edit_stamps_unpack_seen(compression_unpack(record->stamps, &room), record->edits_version);
+    struct edits_standing standing = {.is_own_ahead = !edit_stamps_cover(&stored, &own),
+                                      .is_record_ahead = !edit_stamps_cover(&own, &stored)};
+    edit_stamps_free(&own);
+    edit_stamps_free(&stored);
+    buffer_free(&room);
+    return standing;
+}
+
 static void merge_stored(struct fleet_world *world, const struct stored_edits *stored)
 {
     struct world_view view;
@@ -143,7 +165,11 @@ void edit_sync_follow_record(struct fleet_world *world)
                           fleet_is_me(world->fleet, record->editor);
     own_edits_notice(world);
     if (!fleet_world_view(world, &view) || !record->edits_version || is_unconfirmed ||
-        (world->is_record_followed && view.edits_version) || !check_readable(world))
+        edit_sync_is_unreadable(world) || (world->is_record_followed && view.edits_version))
+        return;
+    world->is_record_followed =
+        record->edits_version <= view.edits_version && !standing_of(world).is_record_ahead;
+    if (world->is_record_followed || !check_readable(world))
         return;
     struct stored_edits stored;
     stored_edits_read(&stored, record);
@@ -201,16 +227,18 @@ static void on_changes_stored(struct fleet_world *world, enum write_result resul
 
 /* Whether the record lacks a change that this node has. The world's own node also stores what has
  * no stamps, such as the digests of the file's zones. */
-static bool is_record_behind(const struct fleet_world *world, const struct edit_stamps *own,
-                             struct text exported)
+static bool is_record_behind(const struct fleet_world *world)
 {
-    struct stored_edits stored;
-    stored_edits_read(&stored, &world->record);
-    bool is_behind = edit_stamps_cover(own, &stored.copy.stamps) &&
-                     (!edit_stamps_cover(&stored.copy.stamps, own) ||
-                      (fleet_world_is_mine(world) && !text_equal(exported, stored.exported)));
-    stored_edits_free(&stored);
-    return is_behind;
+    struct edits_standing standing = standing_of(world);
+    if (standing.is_record_ahead || standing.is_own_ahead || !fleet_world_is_mine(world))
+        return standing.is_own_ahead && !standing.is_record_ahead;
+    struct buffer exported = {0}, room = {0};
+    engine_export_edits(world->fleet->host.engine, world->name, &exported);
+    bool differs =
+        !text_equal(buffer_text(&exported), compression_unpack(world->record.edits, &room));
+    buffer_free(&exported);
+    buffer_free(&room);
+    return differs;
 }
 
 bool edit_sync_store_changes(struct fleet_world *world, struct world_record record)
@@ -222,20 +250,19 @@ bool edit_sync_store_changes(struct fleet_world *world, struct world_record reco
         return false;
     world->are_edits_compared = true;
     world->compared_changes = view.edit_changes;
+    if (!is_record_behind(world) || !check_readable(world))
+        return false;
     struct outgoing_edits outgoing = {0};
     struct edit_copy own = own_edits_copy(world, &outgoing.edits);
     bool is_due =
-        check_readable(world) && is_record_behind(world, &own.stamps, buffer_text(&outgoing.edits));
-    if (is_due &&
-        outgoing_finish(&outgoing, &own.stamps, world->fleet) > edit_bytes_max(world->fleet)) {
-        log_error("world \"%s\": its edits are too large for the fleet's bucket, and will not "
-                  "follow it",
-                  world->name);
-        is_due = false;
-    }
+        outgoing_finish(&outgoing, &own.stamps, world->fleet) <= edit_bytes_max(world->fleet);
     if (is_due) {
         set_edits(world, &record, &outgoing);
         fleet_world_write(world, &record, on_changes_stored);
+    } else {
+        log_error("world \"%s\": its edits are too large for the fleet's bucket, and will not "
+                  "follow it",
+                  world->name);
     }
     edit_copy_free(&own);
     outgoing_free(&outgoing);
