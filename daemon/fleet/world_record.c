@@ -7,10 +7,13 @@
 /* Far more than either value has, to leave room for later releases. */
 enum { ITEMS_MAX = 1000 };
 
-static struct value read_tree(struct text bytes, struct arena *arena)
+/* Unknown keys are written again only if that leaves the record readable with the known ones. */
+enum { KEPT_ITEMS_MAX = ITEMS_MAX - 100 };
+
+static struct value read_tree(struct text bytes, size_t items_max, struct arena *arena)
 {
     struct value tree = {0};
-    bool is_read = bytes.size && unpack_value(&bytes, ITEMS_MAX, arena, &tree) == UNPACK_OK;
+    bool is_read = bytes.size && unpack_value(&bytes, items_max, arena, &tree) == UNPACK_OK;
     return is_read ? tree : (struct value){0};
 }
 
@@ -37,7 +40,7 @@ static bool is_known_key(struct text key)
 static void pack_unknown_pairs(struct pack_open *map, struct text source)
 {
     struct arena arena = {0};
-    struct value tree = read_tree(source, &arena);
+    struct value tree = read_tree(source, KEPT_ITEMS_MAX, &arena);
     for (size_t i = 0; tree.type == VALUE_MAP && i < tree.count; i++) {
         if (is_known_key(value_text(&tree.items[2 * i])))
             continue;
@@ -96,7 +99,7 @@ static struct game_status read_status(const struct value *map)
 struct game_status game_status_unpack(struct text bytes)
 {
     struct arena arena = {0};
-    struct value map = read_tree(bytes, &arena);
+    struct value map = read_tree(bytes, ITEMS_MAX, &arena);
     struct game_status status = read_status(&map);
     arena_free(&arena);
     return status;
@@ -105,7 +108,7 @@ struct game_status game_status_unpack(struct text bytes)
 struct world_record world_record_unpack(struct text bytes)
 {
     struct arena arena = {0};
-    struct value map = read_tree(bytes, &arena);
+    struct value map = read_tree(bytes, ITEMS_MAX, &arena);
     struct world_record record = {
         .node = read_name(&map, "node"),
         .journal = read_name(&map, "journal"),
