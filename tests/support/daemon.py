@@ -1,5 +1,6 @@
 """Runs the real program on loopback, and speaks its TCP protocol."""
 
+import contextlib
 import json
 import os
 import re
@@ -11,6 +12,7 @@ import time
 from pathlib import Path
 
 import msgpack
+from ports import hold_port
 
 ROOT = Path(__file__).resolve().parents[2]
 PICKET = str(ROOT / os.environ.get("PICKET", "build/picket"))
@@ -169,6 +171,10 @@ class Daemon:
     def kill(self):
         self.process.kill()
         self.process.wait()
+        for port in filter(None, (self.port, self.http_port)):
+            # A test that passes a socket in holds that port itself.
+            with contextlib.suppress(OSError):
+                hold_port(port)
 
     def connect(self, token=None, receive_bytes=None):
         connection = socket.socket()

@@ -6,19 +6,15 @@ import shutil
 import signal
 import socket
 import subprocess
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 
 import msgpack
 from daemon import wait_until
+from ports import free_ports
 
 SERVER = shutil.which("nats-server") or "/usr/sbin/nats-server"
 PASSWORD = "hunter2-of-the-fleet"
-
-
-def free_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 class Session:

@@ -18,7 +18,7 @@ import pytest
 import yaml
 from daemon import ROOT, Client, code, wait_until
 from debian_tree import AS_ROOT, Tree, run
-from nats import free_ports
+from ports import free_ports
 
 ENTER = ('mount -t proc proc "$1/proc"; mount --rbind /dev "$1/dev"; mount --bind "$2" "$1/data"; '
          'shift 2; exec env -i "$@"')

@@ -11,6 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 import yaml
 from daemon import INSIDE, ROOT, Daemon, wait_until
+from ports import hold_port
 from web import Web
 
 SECRET = "secret-of-the-scraper"
@@ -96,8 +97,7 @@ def test_prometheus_scrapes_the_daemon(web, tmp_path):
                                               static_configs=[{"targets": [f"127.0.0.1:{web.daemon.http_port}"]}])
     (tmp_path / "prometheus.yaml").write_text(json.dumps(configuration))
     shutil.copy(RULES_FILE, tmp_path)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    address = f"127.0.0.1:{hold_port()}"
 
     def query(expression):
         url = f"http://{address}/api/v1/query?{urlencode({'query': expression})}"
