@@ -63,6 +63,15 @@ static void pack_edits(struct call *call, const struct world_zones *in_force)
         pack_value(pack_key(&map, each.id), &edits);
     }
     pack_close(&map);
+    map = pack_open_map(pack_key(&call->reply, "lasting_zones"));
+    for (struct edited_zone each = {0}; world_zones_next_edited(in_force, &each);) {
+        if (!filter_passes(call->filter, FILTER_ZONES, text_of(each.id)))
+            continue;
+        struct value zone = world_zones_lasting_zone(in_force, each.id, call->arena);
+        if (value_is_given(&zone))
+            pack_value(pack_key(&map, each.id), &zone);
+    }
+    pack_close(&map);
     struct value relations = world_zones_relation_edits(in_force, call->arena);
     pack_value(pack_key(&call->reply, "relation_edits"), &relations);
 }

@@ -130,3 +130,15 @@ def test_check_warns_of_an_owner_that_silences_the_zone(tmp_path):
         assert "never alarm" in warnings("green") and "never alarm" in warnings("")
         client.ok("relation.set", world="w", owner="green", faction="pirates", relation="enemy")
         assert warnings("green") == ""
+
+
+def test_zones_says_what_lies_beneath_transient_edits(daemon):
+    client = daemon.connect(ADMIN)
+    client.ok("zone.set", world="w", zones=[{"id": "A", "ring": 3}, {**CAMP, "id": "fort"}])
+    client.ok("zone.set", world="w", transient=True,
+              zones=[{"id": "A", "ring": 4}, {"id": "camp", "height": {"min": 5}}, {**CAMP, "id": "tent"}])
+    foretold = client.ok("zones", world="w", edits=True)["lasting_zones"]
+    assert "lasting_zones" not in daemon.connect(BLUE).ok("zones", world="w", edits=True)
+    client.ok("reset", world="w")
+    after = client.ok("zones", world="w", edits=True, zones=["A", "camp"])
+    assert foretold == {zone["id"]: zone for zone in after["zones"]} and after["lasting_zones"] == {}

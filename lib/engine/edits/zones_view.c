@@ -72,6 +72,22 @@ struct value world_zones_zone_edits(const struct world_zones *in_force, const ch
     return override ? edit_record_layers_value(&override->layers, arena) : value_new_map(arena);
 }
 
+struct value world_zones_lasting_zone(const struct world_zones *in_force, const char *id,
+                                      struct arena *arena)
+{
+    const struct override *override = map_find(&in_force->overrides[OVERRIDE_ZONE], text_of(id));
+    if (!override || override->layers.effective == override->layers.lasting ||
+        !patched_zone_exists(in_force->file, id, override->layers.lasting))
+        return (struct value){0};
+    struct zone *zone = patched_zone_build(
+        &(struct zone_recipe){.file = in_force->file, .id = id, .patch = override->layers.lasting});
+    if (!zone)
+        return (struct value){0};
+    struct value borrowed = zone_to_value(zone, arena), value = value_copy(&borrowed, arena);
+    zone_free(zone);
+    return value;
+}
+
 static struct value relation_value(const struct patch *patch)
 {
     return value_of_text(text_of(patch ? relation_name(patch_relation(patch)) : "file"));

@@ -37,6 +37,10 @@ struct text world_zones_version(const struct world_zones *in_force, const char *
 struct value world_zones_zone_edits(const struct world_zones *in_force, const char *id,
                                     struct arena *arena);
 
+/* The zone as it will be once its transient edits end. Nil if it has none, or ends with them. */
+struct value world_zones_lasting_zone(const struct world_zones *in_force, const char *id,
+                                      struct arena *arena);
+
 /* A list of {owner, faction, lasting?, transient?}. `transient` is "file" where the relation is
  * reverted until the run ends. */
 struct value world_zones_relation_edits(const struct world_zones *in_force, struct arena *arena);
