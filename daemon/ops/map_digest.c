@@ -47,6 +47,7 @@ static bool describe_map(struct call *call)
     if (!call_view_world(call, &world))
         return false;
     pack_revision(call, world_zones_digest(world.zones));
+    pack_natural(pack_key(&call->reply, "resets"), world.zones->resets);
     return add_background(call);
 }
 

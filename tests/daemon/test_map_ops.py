@@ -142,3 +142,12 @@ def test_zones_says_what_lies_beneath_transient_edits(daemon):
     client.ok("reset", world="w")
     after = client.ok("zones", world="w", edits=True, zones=["A", "camp"])
     assert foretold == {zone["id"]: zone for zone in after["zones"]} and after["lasting_zones"] == {}
+
+
+def test_map_counts_resets_and_new_runs(daemon):
+    client = daemon.connect(ADMIN)
+    for run, resets in (("first", 0), ("first", 0), ("second", 1)):
+        client.report(run=run)
+        assert client.ok("map", world="w")["resets"] == resets
+    client.ok("reset", world="w")
+    assert client.ok("map", world="w")["resets"] == 2

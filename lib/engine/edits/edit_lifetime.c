@@ -34,6 +34,7 @@ void edit_note_batch(struct world *world, struct text run, bool is_new_mission, 
         edit_drop_late(world);
         return;
     }
+    world->in_force.resets += is_new_mission;
     bool is_changed = false;
     world_zones_begin_changes(&world->in_force, world->in_force.overrides[OVERRIDE_ZONE].count);
     for (enum override_kind kind = 0; kind < OVERRIDE_KIND_COUNT; kind++) {
@@ -78,6 +79,7 @@ enum engine_status edits_reset(struct engine *engine, const char *name, bool all
     struct world *world = call.world;
     world_begin_step(world, options->now);
     world->in_force.was_reset_after_restart |= world->is_restored;
+    world->in_force.resets++;
     world_empty(world, REASON_RESET);
     bool is_changed = false;
     world_zones_begin_changes(&world->in_force, world->in_force.overrides[OVERRIDE_ZONE].count);

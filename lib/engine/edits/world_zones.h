@@ -36,6 +36,7 @@ struct world_zones {
     struct zone_usage usage; /* of their zones */
     uint64_t next_order;
     uint64_t digest; /* the sum of theirs */
+    uint64_t resets; /* new runs too, since the start */
     struct value_table values;
     bool was_reset_after_restart; /* and has had no batch since the restart */
 };
