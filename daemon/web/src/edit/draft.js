@@ -7,7 +7,7 @@ import {shapeOf} from '../common/shapes.js';
 
 /** What an emptied field comes to. Said outright, these also set the file's defaults aside. */
 export const UNSET = {name: '', owner: '', ring: 0, margin: 0, dwell: 0, hold: 0, repeat: 60, warn: 0, priority: 0};
-const ID_LISTS = ['allow', 'deny'];
+export const ID_LISTS = ['allow', 'deny'];
 
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const without = (list, others) => list.filter(item => !others.includes(item));

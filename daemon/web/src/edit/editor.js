@@ -181,7 +181,7 @@ export class Editor {
   }
 
   show() {
-    this.form.show(this.draft.values);
+    this.form.show(this.draft);
     this.check.follow(this.draft);
     this.showHandles();
     this.showButtons();
@@ -234,6 +234,8 @@ export class Editor {
     if (tools.hasWork && !await tools.settle()) return;
     if (tools.sketch) tools.end(null);
     if (!draft.isChanged) return;
+    const [ambiguity] = this.form.ambiguities;
+    if (ambiguity && !await confirmed(`${ambiguity} Save the name itself as an id?`, 'Save', 'Keep editing')) return;
     const {id, values: sent} = draft;
     if (!await this.send('Applied', 'zone.set', {zone: draft.edit(), transient: sent.transient})) return;
     const base = this.zoneEdits.baseOf(id);

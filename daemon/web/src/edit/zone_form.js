@@ -1,7 +1,8 @@
 // The editor's fields. Each `name` in the form is a key of a draft's values.
 import {byId, make, setText, showList, suggest} from '../common/dom.js';
 import {formOf} from '../common/shapes.js';
-import {UNSET} from './draft.js';
+import {ID_LISTS, UNSET} from './draft.js';
+import {PlayerNames} from './player_names.js';
 
 // A label, a key in the shape, and for a pair, which of the two.
 const CENTRE = [['Centre, across', 'center', 0], ['Centre, up', 'center', 1]];
@@ -17,16 +18,16 @@ const ROWS_MAX = 6;
 // Where numbers are written with a comma, a phone's number keyboard has no point.
 const hasDecimalComma = (1.5).toLocaleString().includes(',');
 
-// A name with a comma in it stays whole if the list already has it.
-function namesIn(text, known) {
-  const lines = text.split('\n')
-    .flatMap(line => (known.includes(line) ? [line] : line.split(',').map(name => name.trim())));
+// A name with a comma in it stays whole if the list already has it, or it is known to be one name.
+function namesIn(text, old, isOneName) {
+  const lines = text.split('\n').flatMap(line => (old.includes(line) ? [line] :
+    (isOneName(line.trim()) ? [line] : line.split(',')).map(name => name.trim())));
   return [...new Set(lines.filter(Boolean))];
 }
 
-function readValue(input, old) {
+function readValue(input, old, isOneName = () => false) {
   if (input.type === 'checkbox') return input.checked;
-  if (input.type === 'textarea') return namesIn(input.value, old);
+  if (input.type === 'textarea') return namesIn(input.value, old, isOneName);
   return input.inputMode === 'decimal' && hasDecimalComma ? input.value.replace(',', '.') : input.value;
 }
 
@@ -55,30 +56,31 @@ function addSignButton(input) {
 export class ZoneForm {
   /** @param {import('../data/world.js').World} world @param {(values: object, gesture: *) => void} onChange */
   constructor(world, onChange) {
-    Object.assign(this, {world, onChange, values: {}});
+    Object.assign(this, {world, onChange, values: {}, names: new PlayerNames(world)});
     this.inputs = new Map([...byId('editor').querySelectorAll('[name]')].map(input => [input.name, input]));
     this.inputs.forEach((input, name) => {
       const gesture = () => (input.type === 'checkbox' ? {} : input);
+      const isOneName = line => ID_LISTS.includes(name) && this.names.isOneEntry(line);
       input[input.type === 'select-one' ? 'onchange' : 'oninput'] =
-        () => onChange({[name]: readValue(input, this.values[name])}, gesture());
+        () => onChange({[name]: readValue(input, this.values[name], isOneName)}, gesture());
       if (input.classList.contains('signed')) addSignButton(input);
     });
-    for (const name of ['allow', 'deny']) {
+    for (const name of ID_LISTS) {
       const input = this.inputs.get(name);
-      input.onchange = () => onChange({[name]: [...new Set(this.values[name].map(typed => this.idOf(typed)))]}, input);
+      input.onchange = () => onChange({[name]: this.names.settle(name, this.values[name])}, input);
     }
   }
 
-  // A player's name stands for their id, if nobody else has it.
-  idOf(typed) {
-    const named = [...this.world.entities.values()]
-      .filter(({label}) => label && label.toLowerCase() === typed.toLowerCase());
-    return named.length === 1 && !this.world.entities.has(typed) ? named[0].id : typed;
+  /** A sentence for each name in the lists of ids that several players share. */
+  get ambiguities() {
+    return this.names.ambiguities(ID_LISTS.flatMap(name => this.values[name]));
   }
 
   /** @param {import('./draft.js').Draft} draft */
-  open({values, isNew}) {
+  open(draft) {
     const {world} = this;
+    const {values, isNew} = draft;
+    this.names = new PlayerNames(world);
     setText(byId('editor-title'), isNew ? 'New zone' : `Edit ${values.name || values.id}`);
     this.inputs.get('id').readOnly = !isNew;
     suggest(byId('factions'), world.factions());
@@ -87,7 +89,7 @@ export class ZoneForm {
     this.inputs.get('armed').replaceChildren(new Option('Always', 'true'), new Option('Never', 'false'),
       ...world.schedules.map(name => new Option(`During “${name}”`, JSON.stringify(name))));
     this.showDefaults({});
-    this.show(values);
+    this.show(draft);
     const isUsed = input => (input.type === 'checkbox' ? input.checked : !['', 'true'].includes(input.value));
     byId('editor').querySelectorAll('details').forEach(group => {
       group.open = [...group.querySelectorAll('[name]')].some(isUsed);
@@ -101,9 +103,11 @@ export class ZoneForm {
     this.inputs.get(name).select();
   }
 
-  /** @param {object} values a draft's */
-  show(values) {
+  /** @param {import('./draft.js').Draft} draft */
+  show(draft) {
+    const {values, original} = draft;
     this.values = values;
+    this.names.saved = ID_LISTS.flatMap(name => original[name]);
     this.inputs.forEach((input, name) => showValue(input, values[name]));
     const form = formOf(values.shape);
     const fields = SHAPE_FIELDS[form];
@@ -118,8 +122,7 @@ export class ZoneForm {
     byId('remove-holes').hidden = !holes;
     this.inputs.get('rotate').disabled = !values.follow.trim();
     byId('capture-details').disabled = !values.capture_seconds.trim();
-    ['allow', 'deny'].forEach(name => setText(byId(`${name}-names`), values[name]
-      .map(id => (this.world.entities.get(id) || {}).label).filter(Boolean).join(', ')));
+    ID_LISTS.forEach(name => setText(byId(`${name}-names`), this.names.describe(values[name])));
     this.showEnemies(values.owner.trim());
   }
 
