@@ -12,8 +12,8 @@ set(files
   data/all_worlds.js data/api.js data/connection.js data/deleted_zones.js data/event_pages.js
   data/event_search.js data/playback.js data/recording.js data/stream.js data/world.js
   data/world_sync.js data/zone_names.js
-  edit/conflict.js edit/draft.js edit/draft_check.js edit/drawing_tools.js edit/editor.js
-  edit/form_errors.js edit/handles.js edit/player_names.js edit/relation_form.js
+  edit/anchoring.js edit/conflict.js edit/draft.js edit/draft_check.js edit/drawing_tools.js
+  edit/editor.js edit/form_errors.js edit/handles.js edit/player_names.js edit/relation_form.js
   edit/sketch.js edit/zone_edits.js edit/zone_form.js
   style/base.css style/editor.css style/overview.css style/panel.css style/phone.css
   style/stage.css style/timeline.css

@@ -2,8 +2,8 @@
 // The daemon reads the numbers, so a mistake gets the same message as in a zone file.
 import {shapeOf} from '../common/shapes.js';
 
-/** @typedef {{spec: object, version: ?string, edits: ?object}} Base a zone as the daemon last gave it.
- *  One that does not exist has no version */
+/** @typedef {{spec: object, version: ?string, edits: ?object, origin: number[]}} Base a zone as the daemon last gave
+ *  it. One that does not exist has no version. A shape that follows is shown about `origin` */
 
 /** What an emptied field comes to. Said outright, these also set the file's defaults aside. */
 export const UNSET = {name: '', owner: '', ring: 0, margin: 0, dwell: 0, hold: 0, repeat: 60, warn: 0, priority: 0};
@@ -13,7 +13,8 @@ const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const without = (list, others) => list.filter(item => !others.includes(item));
 const textOf = value => (value === undefined ? '' : String(value));
 
-const anchorOf = ({follow}) => textOf(follow && follow.entity !== undefined ? follow.entity : follow);
+/** @param {object} spec a zone @returns {string} the entity that it follows, if any */
+export const anchorOf = ({follow}) => textOf(follow && follow.entity !== undefined ? follow.entity : follow);
 
 function valuesOf(spec) {
   const {height = {}, capture = {}, follow = {}, armed = true} = spec;
@@ -28,6 +29,7 @@ function valuesOf(spec) {
   };
 }
 
+const follows = values => values.follow.trim() !== '';
 const given = fields => Object.fromEntries(Object.entries(fields).filter(([, value]) => value && value.length !== 0));
 
 // The fields of a zone that differ between two sets of values.
@@ -58,13 +60,9 @@ export const changedFields = (before, after) =>
   [...new Set([...Object.keys(before), ...Object.keys(after)])].filter(key => !isSame(before[key], after[key]));
 
 export class Draft {
-  /**
-   * @param {Base} base
-   * @param {boolean} isTemporary whether the zone goes at the next mission
-   * @param {import('../common/geometry.js').Point} origin where a shape that follows is shown about
-   */
-  constructor(base, isTemporary, origin) {
-    this.start(base, {transient: isTemporary, origin});
+  /** @param {Base} base @param {boolean} isTemporary whether the zone goes at the next mission */
+  constructor(base, isTemporary) {
+    this.start(base, {transient: isTemporary, origin: base.origin});
   }
 
   start(base, extras) {
@@ -114,8 +112,14 @@ export class Draft {
    */
   rebase(base, isTemporary, since = this.original) {
     const mine = this.values;
-    this.start(base, {transient: isTemporary, origin: mine.origin});
+    const origin = anchorOf(base.spec) === mine.follow.trim() ? mine.origin : base.origin;
+    this.start(base, {transient: isTemporary, origin});
     const kept = Object.fromEntries(changedFields(since, mine).map(key => [key, mine[key]]));
+    // A shape is on the ground or about an anchor, and means nothing as the other.
+    if (follows(mine) !== follows(this.original) && ('shape' in kept || 'follow' in kept)) {
+      for (const key of ['shape', 'follow', 'rotate']) kept[key] = mine[key];
+    }
+    kept.origin = 'follow' in kept ? mine.origin : origin;
     for (const key of ID_LISTS) {
       const theirs = without(this.original[key], without(since[key], mine[key]));
       kept[key] = [...theirs, ...without(without(mine[key], since[key]), theirs)];

@@ -7,6 +7,7 @@ import {foldTabs} from '../common/tabs.js';
 import {hideToast, lastingToast} from '../common/toast.js';
 import {reasonOf} from '../data/api.js';
 import {placedAt} from '../data/world.js';
+import {NOWHERE, following} from './anchoring.js';
 import {hideConflict, showConflict} from './conflict.js';
 import {Draft, changedFields} from './draft.js';
 import {DraftCheck} from './draft_check.js';
@@ -15,7 +16,6 @@ import {inFormWords} from './form_errors.js';
 import {Handles} from './handles.js';
 import {ZoneForm} from './zone_form.js';
 
-const NOWHERE = [0, 0];
 const TOUCH_SHARE = 0.6;
 
 const isTouch = matchMedia('(pointer: coarse)');
@@ -82,10 +82,9 @@ export class Editor {
     const {world, view, zoneEdits} = this;
     if (!await this.mayLeave() || !world.zones.has(id)) return;
     const zone = world.zones.get(id);
+    this.open(new Draft(zoneEdits.baseOf(id), zoneEdits.isTemporary(id)));
     // A zone that follows is edited where its anchor is now, facing north.
-    const {pos} = world.placements.get(id) || {pos: NOWHERE};
-    this.open(new Draft(zoneEdits.baseOf(id), zoneEdits.isTemporary(id), pos));
-    const placed = placedAt(zone, {pos, heading: 0});
+    const placed = placedAt(zone, {pos: this.draft.values.origin, heading: 0});
     // Fingers need the points further apart, more than they need to see the band.
     if (isTouch.matches) view.fit(boxOf(placed.edge.flat(2)), TOUCH_SHARE);
     else view.showZone(placed);
@@ -136,21 +135,18 @@ export class Editor {
       const taken = new Set([...world.zones.keys(), ...this.deletedZones.list().map(({id}) => id)]);
       let number = 1;
       while (taken.has(`zone-${number}`)) number++;
-      this.open(new Draft({spec: {id: `zone-${number}`, ...drawn}, version: null, edits: null}, false, NOWHERE));
+      const spec = {id: `zone-${number}`, ...drawn};
+      this.open(new Draft({spec, version: null, edits: null, origin: NOWHERE}, false));
     }
     this.showHandles();
   }
 
-  // A shape that begins to follow is centred on its anchor, and one that stops stays where it is shown.
   withAnchor(values) {
     if (values.follow === undefined) return values;
-    const {shape, origin, follow} = this.draft.values;
-    if (!values.follow.trim()) return {...values, shape: shifted(shape, origin), origin: NOWHERE};
-    const centre = follow.trim() ? NOWHERE : centreOf(shape);
     const anchor = this.world.entities.get(values.follow.trim());
-    if (anchor) this.view.reveal(anchor.at);
-    const shownAt = anchor ? anchor.at : follow.trim() ? origin : centre;
-    return {...values, shape: shifted(shape, minus(NOWHERE, centre)), origin: shownAt};
+    const changed = following(this.draft.values, values.follow, anchor);
+    this.view.reveal(centreOf(shifted(changed.shape, changed.origin)));
+    return changed;
   }
 
   onKey(event) {

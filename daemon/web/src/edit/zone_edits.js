@@ -1,6 +1,8 @@
 // Sends edits of zones, each only if nobody else has changed the zone, and puts them back exactly.
 import {lastingToast, toast} from '../common/toast.js';
 import {call, reasonOf} from '../data/api.js';
+import {NOWHERE} from './anchoring.js';
+import {anchorOf} from './draft.js';
 
 /** @typedef {import('./draft.js').Base} Base */
 
@@ -15,7 +17,17 @@ export class ZoneEdits {
   /** @param {string} id @returns {?Base} null if there is no such zone */
   baseOf(id) {
     const {zones, versions, edits} = this.world;
-    return zones.has(id) ? {spec: zones.get(id).spec, version: versions.get(id), edits: edits.get(id) || null} : null;
+    if (!zones.has(id)) return null;
+    const {spec} = zones.get(id);
+    return {spec, version: versions.get(id), edits: edits.get(id) || null, origin: this.originOf(spec)};
+  }
+
+  // Placements come later than a change of anchor, but a large world's entities are not all listed.
+  originOf(spec) {
+    const {entities, placements} = this.world;
+    if (!spec.follow) return NOWHERE;
+    if (entities.has(anchorOf(spec))) return entities.get(anchorOf(spec)).at;
+    return placements.has(spec.id) ? placements.get(spec.id).pos : NOWHERE;
   }
 
   /** @param {string} id @returns {boolean} whether the zone goes at the next mission */
