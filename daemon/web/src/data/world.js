@@ -145,6 +145,8 @@ export class World extends EventEmitter {
     this.versions = mapOf(reply.versions);
     /** @type {Map<string, {lasting?: object, transient?: object}>} for `zone.restore`, by zone id */
     this.edits = mapOf(reply.edits);
+    /** @type {Map<string, object>} what each zone with transient edits will be without them, unless it ends too */
+    this.lastingZones = mapOf(reply.lasting_zones);
     /** The zone file's `factions`, as they are in force. */
     this.relations = reply.factions;
     this.relationEdits = reply.relation_edits || [];

@@ -132,9 +132,22 @@ export class Draft {
     const {base: {spec}, original, values} = this;
     const changes = fieldsBetween(original, values);
     if (!this.isNew && (values.transient || !original.transient)) return {id: this.id, ...changes};
-    // A zone that is new, or is to outlast its mission, has nothing beneath it.
+    if (!this.isNew) return {...this.fieldsToLast(changes), id: this.id};
     const whole = Object.entries(spec).filter(([key]) => !(key in original.shape) && !ID_LISTS.includes(key));
     const fields = fieldsBetween({...original, shape: null, allow: [], deny: []}, values);
     return {...Object.fromEntries(whole), ...fields, id: this.id};
+  }
+
+  // A zone that is to outlast its mission has nothing beneath it. Each of its transient edits is made again, with
+  // whole lists, so that none is left.
+  fieldsToLast(changes) {
+    const {base, original, values} = this;
+    const fields = Object.entries({...base.edits.transient, ...changes})
+      .filter(([key]) => key !== 'hides_file' && !(key in original.shape))
+      .map(([key, value]) => {
+        const list = ID_LISTS.find(name => key.startsWith(name));
+        return list ? [list, values[list]] : [key, value];
+      });
+    return {...Object.fromEntries(fields), ...values.shape};
   }
 }

@@ -32,8 +32,8 @@ export class ZoneEdits {
 
   /** @param {string} id @returns {boolean} whether the zone goes at the next mission */
   isTemporary(id) {
-    const {lasting, transient} = this.world.edits.get(id) || {};
-    return this.world.edited.get(id) === 'added' && Boolean(transient) && !lasting;
+    const {zones, edits, lastingZones} = this.world;
+    return zones.has(id) && Boolean((edits.get(id) || {}).transient) && !lastingZones.has(id);
   }
 
   /** @returns {Promise<?string>} the zone's version afterwards */
