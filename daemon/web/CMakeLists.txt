@@ -13,8 +13,8 @@ set(files
   data/event_search.js data/playback.js data/recording.js data/stream.js data/world.js
   data/world_sync.js data/zone_names.js
   edit/anchoring.js edit/conflict.js edit/draft.js edit/draft_check.js edit/drawing_tools.js
-  edit/editor.js edit/form_errors.js edit/handles.js edit/player_names.js edit/relation_form.js
-  edit/sketch.js edit/zone_edits.js edit/zone_form.js
+  edit/editor.js edit/form_errors.js edit/handles.js edit/lasting_edit.js edit/player_names.js
+  edit/relation_form.js edit/sketch.js edit/zone_edits.js edit/zone_form.js
   style/base.css style/editor.css style/overview.css style/panel.css style/phone.css
   style/stage.css style/timeline.css
   watch/alarm_list.js watch/browser_title.js watch/connection_indicator.js watch/entity_card.js

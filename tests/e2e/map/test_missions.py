@@ -31,3 +31,70 @@ def test_a_zone_that_is_made_to_last_keeps_no_transient_edit(page, game, layered
     page.fill("allow", "a")
     page.apply()
     assert zones_of(game)["camp"]["allow"] == ["a"] and list(edits_of(game)[0]["camp"]) == ["lasting"]
+
+
+@pytest.mark.parametrize("lasting, transient, field, now, later", [
+    (None, {"height": {"min": 5}}, "[name=max]", {"height": {"min": 5, "max": 10}}, {"height": {"max": 10}}),
+    ({"circle": CIRCLE}, {"circle": {**CIRCLE, "radius": 5}}, "[data-key=center]",
+     {"circle": {"center": [10, 50], "radius": 5}}, {"circle": {"center": [10, 50], "radius": 100}}),
+    ({"capture": {"seconds": 60}}, {"capture": {"seconds": 5}}, "[name=capture_min]",
+     {"capture": {"seconds": 5, "min": 10}}, {"capture": {"seconds": 60, "min": 10}}),
+])
+def test_a_lasting_edit_of_a_part_lets_the_others_end(page, game, layered, lasting, transient, field, now, later):
+    layered({"allow_add": ["a", "b"], **(lasting or {})}, {"allow_add": ["visitor"], **transient})
+    before = edits_of(game)
+    page.edit()
+    page.type(f"#editor {field}", "10")
+    page.fill("allow", "b, visitor, c")
+    page.fill("ring", "")
+    page.apply()
+    zone = zones_of(game)["A"]
+    assert zone == {**zone, **now, "allow": ["b", "visitor", "c"]} and edits_of(game) != before
+    zone = next_mission(game)["A"]
+    assert zone == {**zone, **later, "allow": ["b", "c"]} and "ring" not in zone
+
+
+def test_the_values_of_a_mission_are_marked_and_hold_throughout_a_lasting_edit(page, game, layered):
+    layered(None, {"height": {"min": 5}})
+    game.report(["below", "red", *INSIDE])
+    before = edits_of(game)
+    page.edit()
+    page.sees("#transient-note", "Height: from 5 → none")
+    assert page.run("return [...document.querySelectorAll('#fields .transient')].map(e => e.name)") == ["min"]
+    page.fill("max", "10")
+    page.apply()
+    assert edits_of(game)[0]["A"]["lasting"] == {"height": {"max": 10}} and game.history(types=["alarm"]) == []
+    page.undo()
+    assert edits_of(game) == before
+
+
+@pytest.mark.parametrize("lasting, transient, field, label, later", [
+    (None, {"capture": {"seconds": 5}}, "[name=capture_min]", "Capture", {"capture": {"seconds": 5, "min": 10}}),
+    ({"height": {"min": 20}}, {"height": {"min": 5}}, "[name=max]", "Height", {"height": {"min": 5, "max": 10}}),
+    (None, {"circle": CIRCLE}, "[data-key=radius]", "Shape", {"circle": {**CIRCLE, "radius": 10}}),
+    ({"circle": CIRCLE}, {"follow": "ship"}, "[data-key=radius]", "Following",
+     {"circle": {**CIRCLE, "radius": 10}, "follow": "ship"}),
+])
+def test_apply_asks_before_a_missions_value_lasts(page, game, layered, lasting, transient, field, label, later):
+    layered(lasting, transient)
+    before = edits_of(game)
+    page.edit()
+    page.type(f"#editor {field}", "10")
+    page.click("#apply")
+    page.sees("#confirm", f"this mission’s “{label}”")
+    page.click("#confirm-no")
+    assert edits_of(game) == before
+    page.click("#apply")
+    page.apply("#confirm-yes")
+    zone = next_mission(game)["A"]
+    assert zone == {**zone, **later}
+
+
+def test_a_deleted_zone_is_brought_back_from_a_draft_without_the_missions_values(page, game, layered):
+    layered(None, {"armed": False})
+    page.edit()
+    page.fill("ring", "70")
+    game.ok("zone.delete", world="w", zone="A")
+    page.click("#keep-mine")
+    page.apply()
+    assert next_mission(game)["A"] == {**SQUARE, "ring": 70}

@@ -19,7 +19,8 @@ function valueText(value, key) {
     .map(([name, part]) => `${PARTS[key] ? PARTS[key][name] : name} ${part === true ? '' : part}`.trim()).join(', ');
 }
 
-function differences(before, after) {
+/** @param {object} before @param {object} after two forms of a zone @returns {string[]} a line for each change */
+export function differences(before, after) {
   const lines = changedFields(before, after).map(key => ([...FORMS, 'holes'].includes(key) ? 'Its shape' :
     `${labelOfField(key)}: ${valueText(before[key], key)} → ${valueText(after[key], key)}`));
   return [...new Set(lines)];

@@ -1,22 +1,25 @@
 // A zone being edited: its fields as typed, their history, and the edit that they come to.
 // The daemon reads the numbers, so a mistake gets the same message as in a zone file.
-import {shapeOf} from '../common/shapes.js';
+import {formOf, shapeOf} from '../common/shapes.js';
 
-/** @typedef {{spec: object, version: ?string, edits: ?object, origin: number[]}} Base a zone as the daemon last gave
- *  it. One that does not exist has no version. A shape that follows is shown about `origin` */
+/** @typedef {{spec: object, version: ?string, edits: ?object, lasting: ?object, origin: number[]}} Base a zone as the
+ *  daemon last gave it. One that does not exist has no version. `lasting` is the spec beneath its transient edits, if
+ *  it has any. A shape that follows is shown about `origin` */
 
 /** What an emptied field comes to. Said outright, these also set the file's defaults aside. */
 export const UNSET = {name: '', owner: '', ring: 0, margin: 0, dwell: 0, hold: 0, repeat: 60, warn: 0, priority: 0};
 export const ID_LISTS = ['allow', 'deny'];
 
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-const without = (list, others) => list.filter(item => !others.includes(item));
+/** @param {string[]} list @param {string[]} others @returns {string[]} */
+export const without = (list, others) => list.filter(item => !others.includes(item));
 const textOf = value => (value === undefined ? '' : String(value));
 
 /** @param {object} spec a zone @returns {string} the entity that it follows, if any */
 export const anchorOf = ({follow}) => textOf(follow && follow.entity !== undefined ? follow.entity : follow);
 
-function valuesOf(spec) {
+/** @param {object} spec a zone @returns {object} its fields as the form has them */
+export function valuesOf(spec) {
   const {height = {}, capture = {}, follow = {}, armed = true} = spec;
   const texts = {...spec, ...height, capture_seconds: capture.seconds, capture_min: capture.min};
   const textKeys = ['id', ...Object.keys(UNSET), 'min', 'max', 'capture_seconds', 'capture_min'];
@@ -29,21 +32,26 @@ function valuesOf(spec) {
   };
 }
 
-const follows = values => values.follow.trim() !== '';
+/** @param {object} values @returns {boolean} */
+export const follows = values => values.follow.trim() !== '';
+
 const given = fields => Object.fromEntries(Object.entries(fields).filter(([, value]) => value && value.length !== 0));
 
-// The fields of a zone that differ between two sets of values.
-function fieldsBetween(before, after) {
-  const typed = key => after[key].trim();
+/**
+ * @param {object} before @param {object} after two sets of values @param {object} source the values to give
+ * @returns {object} the fields of a zone that differ between the two
+ */
+export function fieldsBetween(before, after, source = after) {
+  const typed = key => source[key].trim();
   const differs = (...keys) => keys.some(key => !isSame(before[key], after[key]));
-  const zone = differs('shape') ? {...after.shape} : {};
+  const zone = differs('shape') ? {...source.shape} : {};
   for (const key of Object.keys(UNSET).filter(each => differs(each))) zone[key] = typed(key) || UNSET[key];
   for (const key of ['enabled', 'kinds', 'ignore_kinds'].filter(each => differs(each))) zone[key] = after[key];
   if (differs('armed')) zone.armed = JSON.parse(after.armed);
   if (differs('min', 'max')) zone.height = given({min: typed('min'), max: typed('max')});
-  if (differs('follow', 'rotate')) zone.follow = typed('follow') && {entity: typed('follow'), rotate: after.rotate};
+  if (differs('follow', 'rotate')) zone.follow = typed('follow') && {entity: typed('follow'), rotate: source.rotate};
   if (differs(...Object.keys(after).filter(key => key.startsWith('capture_')))) {
-    const {capture_by: by, capture_kinds: kinds, capture_lasting: lasting} = after;
+    const {capture_by: by, capture_kinds: kinds, capture_lasting: lasting} = source;
     const seconds = typed('capture_seconds');
     zone.capture = seconds !== '' && given({seconds, min: typed('capture_min'), by, kinds, lasting});
   }
@@ -58,6 +66,24 @@ function fieldsBetween(before, after) {
 /** @param {object} before @param {object} after two forms of a zone @returns {string[]} the fields that differ */
 export const changedFields = (before, after) =>
   [...new Set([...Object.keys(before), ...Object.keys(after)])].filter(key => !isSame(before[key], after[key]));
+
+/**
+ * @param {object} since @param {object} mine @param {object} theirs shapes
+ * @returns {?object} theirs, with the numbers that were changed from `since` to mine; null if they do not correspond
+ */
+export function mergedShape(since, mine, theirs) {
+  const form = formOf(mine);
+  if (isSame(since, mine)) return theirs;
+  if (isSame(since, theirs) || (form !== 'polygon' && !since[form])) return mine;
+  if (form === 'polygon' || !theirs[form]) return null;
+  const merged = (old, own, other) => {
+    if (Array.isArray(own)) return own.map((part, i) => merged(old[i], part, other[i]));
+    return textOf(old) === textOf(own) ? other : own;
+  };
+  const keys = Object.keys({...since[form], ...mine[form], ...theirs[form]});
+  const figure = keys.map(key => [key, merged(since[form][key], mine[form][key], theirs[form][key])]);
+  return {[form]: Object.fromEntries(figure)};
+}
 
 export class Draft {
   /** @param {Base} base @param {boolean} isTemporary whether the zone goes at the next mission */
@@ -118,6 +144,8 @@ export class Draft {
     // A shape is on the ground or about an anchor, and means nothing as the other.
     if (follows(mine) !== follows(this.original) && ('shape' in kept || 'follow' in kept)) {
       for (const key of ['shape', 'follow', 'rotate']) kept[key] = mine[key];
+    } else if (kept.shape && follows(since) === follows(this.original)) {
+      kept.shape = mergedShape(since.shape, mine.shape, this.original.shape) || mine.shape;
     }
     kept.origin = 'follow' in kept ? mine.origin : origin;
     for (const key of ID_LISTS) {

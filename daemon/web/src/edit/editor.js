@@ -1,6 +1,7 @@
 // Editing one zone. Nothing counts until Apply, and no draft is dropped without asking.
 import {confirmed} from '../common/confirm.js';
 import {byId, isDialogOpen, setText} from '../common/dom.js';
+import {labelOfField} from '../common/field_labels.js';
 import {boxOf, minus} from '../common/geometry.js';
 import {centreOf, shifted, withHole} from '../common/shapes.js';
 import {foldTabs} from '../common/tabs.js';
@@ -14,6 +15,7 @@ import {DraftCheck} from './draft_check.js';
 import {DrawingTools} from './drawing_tools.js';
 import {inFormWords} from './form_errors.js';
 import {Handles} from './handles.js';
+import {planOf} from './lasting_edit.js';
 import {ZoneForm} from './zone_form.js';
 
 const TOUCH_SHARE = 0.6;
@@ -216,13 +218,24 @@ export class Editor {
     this.show();
   }
 
-  // A deleted zone comes back whole, as a new one.
+  // A deleted zone comes back whole, as a new one, and without the values of the mission that it was deleted in.
   keepMine() {
     const {draft, zoneEdits} = this;
-    const base = zoneEdits.baseOf(draft.id) || {...draft.base, version: null};
+    const {spec, lasting} = draft.base;
+    const base = zoneEdits.baseOf(draft.id) || {...draft.base, spec: lasting || spec, lasting: null, version: null};
     draft.rebase(base, zoneEdits.isTemporary(draft.id));
     this.compare();
     byId('apply').focus();
+  }
+
+  async mayApply({madeLasting}) {
+    const [ambiguity] = this.form.ambiguities;
+    if (ambiguity && !await confirmed(`${ambiguity} Save the name itself as an id?`, 'Save', 'Keep editing')) {
+      return false;
+    }
+    const fields = madeLasting.map(key => `“${labelOfField(key)}”`).join(' and ');
+    return !fields || confirmed(`Your change builds on this mission’s ${fields}. Make that last too? ` +
+      'If not, choose “Only until the next mission”.', 'Make it last', 'Keep editing');
   }
 
   async apply() {
@@ -230,10 +243,9 @@ export class Editor {
     if (tools.hasWork && !await tools.settle()) return;
     if (tools.sketch) tools.end(null);
     if (!draft.isChanged) return;
-    const [ambiguity] = this.form.ambiguities;
-    if (ambiguity && !await confirmed(`${ambiguity} Save the name itself as an id?`, 'Save', 'Keep editing')) return;
-    const {id, values: sent} = draft;
-    if (!await this.send('Applied', 'zone.set', {zone: draft.edit(), transient: sent.transient})) return;
+    const {id, base: seen, values: sent} = draft;
+    const plan = planOf(draft);
+    if (!await this.mayApply(plan) || !await this.send(() => this.zoneEdits.apply(seen, plan, sent.transient))) return;
     const base = this.zoneEdits.baseOf(id);
     if (!base || (draft.values === sent && !tools.hasWork)) {
       this.close();
@@ -248,15 +260,16 @@ export class Editor {
 
   async remove(verb, op) {
     if (!await this.mayDiscard()) return;
-    if (await this.send(verb, op, {transient: this.draft.values.transient})) this.close();
+    const {id, base, values: {transient}} = this.draft;
+    if (await this.send(() => this.zoneEdits.commit(verb, op, id, base, {transient}))) this.close();
   }
 
   /** @returns {Promise<boolean>} whether it was done, and the same draft is still open */
-  async send(verb, op, fields) {
+  async send(commit) {
     const {draft} = this;
     this.isSending = true;
     this.showButtons();
-    const error = await this.zoneEdits.commit(verb, op, draft.id, draft.base, fields).catch(failure => failure);
+    const error = await commit().catch(failure => failure);
     this.isSending = false;
     if (error || draft !== this.draft) this.compare();
     if (error && byId('conflict').hidden) lastingToast(`Not done. ${inFormWords(reasonOf(error), draft.id).text}.`);

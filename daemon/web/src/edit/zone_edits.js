@@ -2,7 +2,8 @@
 import {lastingToast, toast} from '../common/toast.js';
 import {call, reasonOf} from '../data/api.js';
 import {NOWHERE} from './anchoring.js';
-import {anchorOf} from './draft.js';
+import {anchorOf, changedFields} from './draft.js';
+import {editsAfter} from './lasting_edit.js';
 
 /** @typedef {import('./draft.js').Base} Base */
 
@@ -16,10 +17,13 @@ export class ZoneEdits {
 
   /** @param {string} id @returns {?Base} null if there is no such zone */
   baseOf(id) {
-    const {zones, versions, edits} = this.world;
+    const {zones, versions, edits, lastingZones} = this.world;
     if (!zones.has(id)) return null;
     const {spec} = zones.get(id);
-    return {spec, version: versions.get(id), edits: edits.get(id) || null, origin: this.originOf(spec)};
+    return {
+      spec, version: versions.get(id), edits: edits.get(id) || null, lasting: lastingZones.get(id) || null,
+      origin: this.originOf(spec),
+    };
   }
 
   // Placements come later than a change of anchor, but a large world's entities are not all listed.
@@ -52,13 +56,27 @@ export class ZoneEdits {
    * @param {Base} base the zone as it is expected to be @param {object} fields the rest of the request
    */
   async commit(verb, op, id, base, fields) {
-    const {name} = this.world;
+    const name = fields.world || this.world.name;
     const edits = base.version === null ? this.world.edits.get(id) : base.edits;
     const version = await this.send(op, id, base.version, {...fields, world: name});
     const undo = () => this.send('zone.restore', id, version, {world: name, edits}).then(() => toast('Undone.'),
       error => lastingToast(`Not undone: ${complaint(error)}.`, error.code !== 'conflict' && undo));
     const title = op === 'zone.delete' ? base.spec.name || id : this.world.titleOf(id);
     lastingToast(`${verb} “${title}”.`, undo);
+  }
+
+  /**
+   * Commits a draft's changes.
+   * @param {Base} base @param {import('./lasting_edit.js').Plan} plan @param {boolean} transient
+   */
+  async apply(base, plan, transient) {
+    const {shown, lasting} = plan;
+    if (!changedFields(shown, lasting).length) {
+      return this.commit('Applied', 'zone.set', shown.id, base, {zone: shown, transient});
+    }
+    const {name} = this.world;
+    const edits = await editsAfter(name, base.edits, plan);
+    return this.commit('Applied', 'zone.restore', shown.id, base, {edits, world: name});
   }
 
   /** Brings back a deleted zone with the edits that it had. @param {string} id */

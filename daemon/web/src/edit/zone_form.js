@@ -1,7 +1,8 @@
 // The editor's fields. Each `name` in the form is a key of a draft's values.
 import {byId, make, setText, showList, suggest} from '../common/dom.js';
 import {formOf} from '../common/shapes.js';
-import {ID_LISTS, UNSET} from './draft.js';
+import {differences} from './conflict.js';
+import {ID_LISTS, UNSET, changedFields, valuesOf, without} from './draft.js';
 import {PlayerNames} from './player_names.js';
 
 // A label, a key in the shape, and for a pair, which of the two.
@@ -124,6 +125,22 @@ export class ZoneForm {
     byId('capture-details').disabled = !values.capture_seconds.trim();
     ID_LISTS.forEach(name => setText(byId(`${name}-names`), this.names.describe(values[name])));
     this.showEnemies(values.owner.trim());
+    this.markTransient(draft);
+  }
+
+  markTransient({base: {spec, lasting}, values}) {
+    const [now, later] = [spec, lasting || spec].map(valuesOf);
+    const marked = without(changedFields(now, later), changedFields(now, values));
+    this.inputs.forEach((input, name) => input.classList.toggle('transient', marked.includes(name)));
+    const form = formOf(values.shape);
+    const numbersIn = ({shape}, key) => String((shape[form] || {})[key]);
+    byId('shape-fields').querySelectorAll('input').forEach(input => {
+      const [shown, present, next] = [values, now, later].map(each => numbersIn(each, input.dataset.key));
+      input.classList.toggle('transient', shown === present && present !== next);
+    });
+    const changes = differences(spec, lasting || spec).join('; ');
+    setText(byId('transient-note'),
+      changes && `Dashed values are for this mission only. Changes when it ends: ${changes}.`);
   }
 
   showEnemies(owner) {
