@@ -98,3 +98,64 @@ def test_a_deleted_zone_is_brought_back_from_a_draft_without_the_missions_values
     page.click("#keep-mine")
     page.apply()
     assert next_mission(game)["A"] == {**SQUARE, "ring": 70}
+
+
+def test_restore_leaves_out_the_edits_of_a_mission_until_they_are_asked_for(page, daemon, game, layered):
+    layered({"ring": 77}, {"armed": False})
+    game.ok("zone.delete", world="w", zone="A")
+    next_mission(game)
+    page.click("#zones-tab")
+    page.click("[aria-label='Restore A']")
+    page.was_told("without its edits for one mission")
+    assert zones_of(game)["A"] == {**SQUARE, "ring": 77}
+    page.click("#toast button + button")
+    page.was_told("Restored “A”.")
+    assert zones_of(game)["A"] == {**SQUARE, "ring": 77, "armed": False}
+
+
+def test_a_zone_deleted_for_this_mission_is_restored_with_all_its_edits(page, daemon, game, layered):
+    layered({"ring": 77}, {"armed": False})
+    game.ok("zone.delete", world="w", zone="A", transient=True)
+    page.open(daemon)
+    page.click("#zones-tab")
+    page.click("[aria-label='Restore A']")
+    page.was_told("Restored “A”.")
+    assert zones_of(game)["A"] == {**SQUARE, "ring": 77, "armed": False}
+
+
+@pytest.mark.parametrize("button", ["#delete", "#revert"])
+def test_undo_does_not_bring_back_the_edits_of_an_ended_mission(page, game, layered, button):
+    layered({"ring": 77}, {"armed": False})
+    page.edit()
+    page.apply(button)
+    next_mission(game)
+    page.undo()
+    assert zones_of(game)["A"] == {**SQUARE, "ring": 77}
+
+
+def test_undo_does_not_bring_back_a_relation_of_an_ended_mission(page, daemon, game):
+    game.ok("relation.set", world="w", owner="blue", faction="red", relation="neutral", transient=True)
+    page.open(daemon)
+    page.click("#relations-tab")
+    page.click("#relation-list .quiet")
+    page.was_told("Reverted")
+    next_mission(game)
+    page.undo()
+    assert edits_of(game)[1] == []
+
+
+def test_a_new_mission_is_not_blamed_on_someone_else(page, game, layered):
+    layered(None, {"armed": False})
+    page.edit()
+    page.fill("ring", "9")
+    page.apply()
+    next_mission(game)
+    page.click("#toast button")
+    page.was_told("Not undone: a new mission has begun")
+
+    layered(None, {"circle": CIRCLE}, "camp")
+    page.edit("camp")
+    page.fill("ring", "7")
+    next_mission(game)
+    page.sees("#conflict", "A new mission has ended this zone")
+    page.click("#drop-mine")

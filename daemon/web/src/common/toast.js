@@ -23,13 +23,16 @@ export function toast(text) {
 
 /**
  * Stays until it is closed or replaced: a failure, or a chance to undo.
- * @param {string} text @param {() => void} [undo]
+ * @param {string} text @param {() => void} [undo] @param {[string, () => void]} [offer] another button
  */
-export function lastingToast(text, undo) {
-  const onclick = () => {
-    hideToast();
-    undo();
+export function lastingToast(text, undo, offer) {
+  const button = (label, action) => {
+    const onclick = () => {
+      hideToast();
+      action();
+    };
+    return make('button', {onclick}, label);
   };
-  show(text, undo && make('button', {onclick}, 'Undo'),
+  show(text, undo && button('Undo', undo), offer && button(...offer),
     make('button.close', {onclick: hideToast, ariaLabel: 'Close'}, '✕'));
 }

@@ -58,6 +58,8 @@ export class World extends EventEmitter {
     this.generation = (this.generation || 0) + 1;
     /** @type {?[Point, Point]} */
     this.background = null;
+    /** Grows with each new mission. */
+    this.resets = 0;
     this.readZones({zones: [], factions: {}}, null);
     /** @type {Map<string, object>} each zone as the op `state` gives it, by id */
     this.states = new Map();

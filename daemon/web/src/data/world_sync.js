@@ -50,6 +50,7 @@ export class WorldSync {
     const {generation} = world;
     const map = await this.ask('map');
     if (!map) return;
+    world.resets = map.resets;
     if (String(map.background || null) !== String(world.background)) {
       world.background = map.background || null;
       world.emit('background');
@@ -62,6 +63,11 @@ export class WorldSync {
     if (world.isLoaded || generation !== world.generation) return;
     Object.assign(world, {refusal: null, isLoaded: true});
     world.emit('loaded');
+  }
+
+  /** @param {string} name a world @param {number} resets as it once had @returns {Promise<boolean>} */
+  async hasNewMission(name, resets) {
+    return (await call('map', {world: name})).resets > resets;
   }
 
   async loadEntities() {

@@ -1,4 +1,4 @@
-// Tells of someone else's change to the zone that is being edited.
+// Tells of someone else's change, or a new mission's, to the zone that is being edited.
 import {byId, make, setText} from '../common/dom.js';
 import {labelOfField} from '../common/field_labels.js';
 import {FORMS} from '../common/shapes.js';
@@ -30,9 +30,13 @@ export function hideConflict() {
   byId('conflict').hidden = true;
 }
 
-/** @param {object} before the zone as the draft began @param {?object} after as it is now; null if it is deleted */
-export function showConflict(before, after) {
-  setText(byId('conflict-title'), `Someone else has ${after ? 'changed' : 'deleted'} this zone. Your draft is kept.`);
+/**
+ * @param {object} before the zone as the draft began @param {?object} after as it is now; null if it is deleted
+ * @param {boolean} hasExpired whether a new mission did it
+ */
+export function showConflict(before, after, hasExpired) {
+  const [who, removed] = hasExpired ? ['A new mission', 'ended'] : ['Someone else', 'deleted'];
+  setText(byId('conflict-title'), `${who} has ${after ? 'changed' : removed} this zone. Your draft is kept.`);
   const lines = after ? differences(before, after) : [];
   byId('conflict-changes').replaceChildren(...lines.map(line => make('li', {}, line)));
   setText(byId('keep-mine'), after ? 'Put mine on top' : 'Bring it back');

@@ -2,9 +2,9 @@
 // The daemon reads the numbers, so a mistake gets the same message as in a zone file.
 import {formOf, shapeOf} from '../common/shapes.js';
 
-/** @typedef {{spec: object, version: ?string, edits: ?object, lasting: ?object, origin: number[]}} Base a zone as the
- *  daemon last gave it. One that does not exist has no version. `lasting` is the spec beneath its transient edits, if
- *  it has any. A shape that follows is shown about `origin` */
+/** @typedef {{spec: object, version: ?string, edits: ?object, lasting: ?object, origin: number[], resets: number}} Base
+ *  a zone as the daemon last gave it. One that does not exist has no version. `lasting` is the spec beneath its
+ *  transient edits, if it has any. A shape that follows is shown about `origin`. `resets` is the world's */
 
 /** What an emptied field comes to. Said outright, these also set the file's defaults aside. */
 export const UNSET = {name: '', owner: '', ring: 0, margin: 0, dwell: 0, hold: 0, repeat: 60, warn: 0, priority: 0};

@@ -213,7 +213,7 @@ export class Editor {
     if (!draft.isNew && (!base || base.version !== draft.base.version)) {
       const isHarmless = base && (!draft.isChanged || !changedFields(base.spec, draft.base.spec).length);
       if (isHarmless) draft.rebase(base, zoneEdits.isTemporary(draft.id));
-      else showConflict(draft.base.spec, base && base.spec);
+      else showConflict(draft.base.spec, base && base.spec, zoneEdits.hasExpired(draft.base));
     }
     this.show();
   }
@@ -269,7 +269,7 @@ export class Editor {
     const {draft} = this;
     this.isSending = true;
     this.showButtons();
-    const error = await commit().catch(failure => failure);
+    const error = await commit().then(() => null, failure => failure);
     this.isSending = false;
     if (error || draft !== this.draft) this.compare();
     if (error && byId('conflict').hidden) lastingToast(`Not done. ${inFormWords(reasonOf(error), draft.id).text}.`);

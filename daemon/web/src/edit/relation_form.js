@@ -96,9 +96,17 @@ export class RelationForm {
   }
 
   async commit(message, op, fields) {
-    const {name} = this.world;
+    const {name, resets} = this.world;
     const {relation_edits: after} = await call(op, {world: name, ...fields}).finally(this.sync.refresh);
-    lastingToast(message, () => putBack(name, fields.expect, after).finally(this.sync.refresh)
-      .then(() => toast('Undone.'), error => lastingToast(`Not undone: ${complaint(error)}.`)));
+    lastingToast(message, () => this.undo(name, resets, fields.expect, after)
+      .catch(error => lastingToast(`Not undone: ${complaint(error)}.`)));
+  }
+
+  // The transient edits of a mission that has ended stay gone.
+  async undo(name, resets, before, after) {
+    const hasEnded = await this.sync.hasNewMission(name, resets);
+    const surviving = all => (hasEnded ? all.map(edits => ({...edits, transient: undefined})) : all);
+    await putBack(name, surviving(before), surviving(after)).finally(this.sync.refresh);
+    toast('Undone.');
   }
 }

@@ -1,4 +1,5 @@
 // Sends edits of zones, each only if nobody else has changed the zone, and puts them back exactly.
+import {formOf} from '../common/shapes.js';
 import {lastingToast, toast} from '../common/toast.js';
 import {call, reasonOf} from '../data/api.js';
 import {NOWHERE} from './anchoring.js';
@@ -17,12 +18,12 @@ export class ZoneEdits {
 
   /** @param {string} id @returns {?Base} null if there is no such zone */
   baseOf(id) {
-    const {zones, versions, edits, lastingZones} = this.world;
+    const {zones, versions, edits, lastingZones, resets} = this.world;
     if (!zones.has(id)) return null;
     const {spec} = zones.get(id);
     return {
       spec, version: versions.get(id), edits: edits.get(id) || null, lasting: lastingZones.get(id) || null,
-      origin: this.originOf(spec),
+      origin: this.originOf(spec), resets,
     };
   }
 
@@ -40,6 +41,13 @@ export class ZoneEdits {
     return zones.has(id) && Boolean((edits.get(id) || {}).transient) && !lastingZones.has(id);
   }
 
+  /** @param {Base} base @returns {boolean} whether a new mission has ended its transient edits, and no others */
+  hasExpired({spec, edits, resets}) {
+    const now = this.world.edits.get(spec.id) || {};
+    return this.world.resets > resets && Boolean(edits && edits.transient) &&
+      !changedFields(edits.lasting || {}, now.lasting || {}).length;
+  }
+
   /** @returns {Promise<?string>} the zone's version afterwards */
   async send(op, id, version, fields) {
     try {
@@ -54,15 +62,31 @@ export class ZoneEdits {
    * Makes an edit, and offers to undo it. Throws if it is refused.
    * @param {string} verb such as "Deleted" @param {string} op @param {string} id
    * @param {Base} base the zone as it is expected to be @param {object} fields the rest of the request
+   * @returns {Promise<{version: ?string, undo: () => void}>}
    */
   async commit(verb, op, id, base, fields) {
-    const name = fields.world || this.world.name;
+    const {resets} = this.world;
+    const world = fields.world || this.world.name;
     const edits = base.version === null ? this.world.edits.get(id) : base.edits;
-    const version = await this.send(op, id, base.version, {...fields, world: name});
-    const undo = () => this.send('zone.restore', id, version, {world: name, edits}).then(() => toast('Undone.'),
-      error => lastingToast(`Not undone: ${complaint(error)}.`, error.code !== 'conflict' && undo));
+    const version = await this.send(op, id, base.version, {...fields, world});
+    const undo = () => this.putBack(id, version, {world, edits, resets}).catch(error =>
+      lastingToast(`Not undone: ${complaint(error)}.`, error.code !== 'conflict' && undo));
     const title = op === 'zone.delete' ? base.spec.name || id : this.world.titleOf(id);
     lastingToast(`${verb} “${title}”.`, undo);
+    return {version, undo};
+  }
+
+  // The transient edits of a mission that has ended stay gone.
+  async putBack(id, version, {world, edits, resets}) {
+    const hasEnded = await this.sync.hasNewMission(world, resets);
+    const isPartial = hasEnded && Boolean(edits && edits.transient);
+    try {
+      await this.send('zone.restore', id, version, {world, edits: isPartial ? {lasting: edits.lasting} : edits});
+      toast(isPartial ? 'Undone, without the edits that ended with the last mission.' : 'Undone.');
+    } catch (error) {
+      if (!hasEnded || error.code !== 'conflict') throw error;
+      lastingToast('Not undone: a new mission has begun, and that zone has changed since.');
+    }
   }
 
   /**
@@ -79,14 +103,31 @@ export class ZoneEdits {
     return this.commit('Applied', 'zone.restore', shown.id, base, {edits, world: name});
   }
 
-  /** Brings back a deleted zone with the edits that it had. @param {string} id */
+  // Nothing tells whether the mission of a lasting deletion is still under way. One that is transient ends with it.
+  mayBeOutdated(id, {lasting = {}, transient} = {}) {
+    const {edits, edited} = this.world;
+    const outlastsMission = formOf(lasting) || (edited.has(id) && !lasting.hides_file);
+    return Boolean(transient && outlastsMission) && !(edits.get(id) || {}).transient;
+  }
+
+  /** Brings back a deleted zone with the edits that it had, and offers those that may have ended. @param {string} id */
   async restore(id) {
+    const complain = error => lastingToast(`Not restored: ${complaint(error)}.`);
     try {
-      const edits = await this.deletedZones.editsOf(id);
-      await this.commit('Restored', 'zone.restore', id, {version: null}, {edits});
-      if (!this.world.zones.has(id)) lastingToast('It cannot be restored, for the zone file no longer has it.');
+      const all = await this.deletedZones.editsOf(id);
+      const isPartial = this.mayBeOutdated(id, all);
+      const edits = isPartial ? {lasting: all.lasting} : all;
+      const {version, undo} = await this.commit('Restored', 'zone.restore', id, {version: null}, {edits});
+      if (!this.world.zones.has(id)) {
+        lastingToast('It cannot be restored, for the zone file no longer has it.');
+      } else if (isPartial) {
+        const addRest = () =>
+          this.commit('Restored', 'zone.restore', id, {version, edits}, {edits: all}).catch(complain);
+        lastingToast(`Restored “${this.world.titleOf(id)}”, without its edits for one mission.`, undo,
+          ['Add them', addRest]);
+      }
     } catch (error) {
-      lastingToast(`Not restored: ${complaint(error)}.`);
+      complain(error);
     }
   }
 }
