@@ -14,6 +14,8 @@ def layered(page, daemon, game):
         for fields in (lasting, transient):
             if fields:
                 game.ok("zone.set", world="w", zone={"id": zone, **fields}, transient=fields is transient)
+        # After this batch they cannot be meant for the next run, however late they came.
+        game.report()
         page.open(daemon)
     return make
 
@@ -135,6 +137,7 @@ def test_undo_does_not_bring_back_the_edits_of_an_ended_mission(page, game, laye
 
 def test_undo_does_not_bring_back_a_relation_of_an_ended_mission(page, daemon, game):
     game.ok("relation.set", world="w", owner="blue", faction="red", relation="neutral", transient=True)
+    game.report()
     page.open(daemon)
     page.click("#relations-tab")
     page.click("#relation-list .quiet")
