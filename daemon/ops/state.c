@@ -2,6 +2,7 @@
 
 #include "daemon/ops/pack_zone_states.h"
 #include "daemon/ops/request_hook.h"
+#include "lib/engine/edits/zones_view.h"
 
 enum { UNKNOWN_FACTIONS_MAX = 1000, LONG_REPLY_BYTES = 2 << 20 };
 
@@ -57,6 +58,8 @@ static void pack_diagnosis(struct pack_open *map, const struct world_view *world
     unknown.count = unknown.count < count_max ? unknown.count : count_max;
     pack_value(pack_key(map, "unknown_factions"), &unknown);
     arena_free(&arena);
+    if (world_zones_lack_enemies(world->zones))
+        pack_bool(pack_key(map, "no_enemies"), true);
     struct position_diagnosis diagnosis = query_diagnosis(world);
     pack_bool(pack_key(map, "near"), diagnosis.is_near);
     if (!diagnosis.is_near)

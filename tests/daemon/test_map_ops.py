@@ -151,3 +151,16 @@ def test_map_counts_resets_and_new_runs(daemon):
         assert client.ok("map", world="w")["resets"] == resets
     client.ok("reset", world="w")
     assert client.ok("map", world="w")["resets"] == 2
+
+
+def test_state_says_when_no_zone_has_an_enemy(daemon):
+    def lacks_enemies(token=ADMIN):
+        return daemon.connect(token).ok("state")["worlds"][0].get("no_enemies", False)
+
+    client = daemon.connect(ADMIN)
+    client.report()
+    assert not lacks_enemies()
+    client.ok("relation.set", world="w", owner="blue", faction="red", relation="neutral", mutual=True)
+    assert lacks_enemies() and not lacks_enemies(BLUE)
+    client.ok("zone.set", world="w", zone={"id": "fort", "circle": CAMP["circle"], "deny": ["mallory"]})
+    assert not lacks_enemies()

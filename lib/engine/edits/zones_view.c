@@ -52,6 +52,29 @@ void world_zones_add_edited_factions(const struct world_zones *in_force, struct 
     }
 }
 
+static bool has_enemy(const struct world_zones *in_force, const struct zone *zone)
+{
+    return zone && (zone->deny.count ||
+                    relations_have_enemy(world_zones_relations(in_force), text_of(zone->owner)));
+}
+
+bool world_zones_lack_enemies(const struct world_zones *in_force)
+{
+    bool has_zones = false;
+    for (size_t i = 0; i < in_force->file->zone_count; i++) {
+        const struct zone *zone = world_zones_zone(in_force, in_force->file->zones[i]->id);
+        if (has_enemy(in_force, zone))
+            return false;
+        has_zones |= zone != NULL;
+    }
+    for (struct edited_zone each = {0}; world_zones_next_edited(in_force, &each);) {
+        if (has_enemy(in_force, each.zone))
+            return false;
+        has_zones |= each.zone != NULL;
+    }
+    return has_zones;
+}
+
 struct text world_zones_version(const struct world_zones *in_force, const char *id,
                                 struct arena *arena)
 {

@@ -26,6 +26,9 @@ bool world_zones_next_edited(const struct world_zones *in_force, struct edited_z
 /* Adds to a map of strings each faction that an edit in force names. Borrows the names. */
 void world_zones_add_edited_factions(const struct world_zones *in_force, struct map *names);
 
+/* Whether there are zones in force, and none has an enemy faction or denies an id. */
+bool world_zones_lack_enemies(const struct world_zones *in_force);
+
 /* Text that changes whenever the zone in force or its edits do. Absent if there is no such zone. */
 struct text world_zones_version(const struct world_zones *in_force, const char *id,
                                 struct arena *arena);
