@@ -36,7 +36,7 @@ import {startZoneList} from './watch/zone_list.js';
 
 function makePage(hello) {
   const connection = new Connection();
-  const allWorlds = new AllWorlds();
+  const allWorlds = new AllWorlds(!hello.owners);
   const world = new World(allWorlds, hello.can);
   const zoneNames = new ZoneNames(world);
   const sync = new WorldSync(world, connection);

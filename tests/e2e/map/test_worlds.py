@@ -3,7 +3,7 @@
 import subprocess
 
 from daemon import INSIDE, OUTSIDE, RING, Daemon, wait_until
-from map_page import ADMIN, STEADY, TOKENS, VIEWER, ZONES
+from map_page import ADMIN, BLUE, STEADY, TOKENS, VIEWER, ZONES
 from selenium.webdriver.common.keys import Keys
 
 BREACH_HZ = 988
@@ -54,6 +54,23 @@ def test_a_silent_world_is_no_all_clear(page, tmp_path):
         page.open(daemon)
         wait_until(lambda: game.report() and "1 world offline" in page.text("#alarms"))
         assert "All clear" not in page.text("#alarms")
+
+
+def test_a_world_without_enemies_is_no_all_clear_in_the_overview(page, daemon):
+    game = daemon.connect()
+    game.report()
+    page.open(daemon, query="")
+    page.sees("#alarms", "All clear")
+    game.ok("relation.set", world="w", owner="blue", faction="red", relation="neutral")
+    page.sees("#alarms", "No open alarms", "1 world with no enemies")
+    page.sees("#world-list", "No enemies are set")
+
+
+def test_a_token_that_is_not_told_of_rejected_rows_gets_no_all_clear(page, tmp_path):
+    with Daemon(tmp_path, ZONES, {**STEADY, "tokens": TOKENS}) as daemon:
+        daemon.connect(ADMIN).report(["raider", "red", "here", 0, 0])
+        page.open(daemon, token=BLUE)
+        page.sees("#alarms", "No open alarms", "not told of refused reports")
 
 
 def test_the_first_screen_has_a_command_that_makes_a_world_report(page, daemon):

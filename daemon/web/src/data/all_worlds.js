@@ -25,19 +25,24 @@ export function troubleOf({state: {refused, rejected, runs_alternate: runsAltern
   return `Rows are being rejected${rejected.entity ? `, as for “${rejected.entity}”` : ''}: ${rejected.error}.`;
 }
 
+/** @param {Summary} summary @returns {boolean} whether it is watched, but no zone there can alarm */
+export const lacksEnemies = ({isOnline, state}) => isOnline && Boolean(state.no_enemies);
+
 /** @param {Summary} summary @returns {string} breach, alarm, trouble, offline or clear, from worst to best */
 export function statusOf(summary) {
   const alarms = [...summary.alarms.values()];
   if (alarms.length) return alarms.some(alarm => alarm.status === 'breach') ? 'breach' : 'alarm';
-  if (troubleOf(summary)) return 'trouble';
+  if (troubleOf(summary) || lacksEnemies(summary)) return 'trouble';
   return summary.isOnline ? 'clear' : 'offline';
 }
 
 const rankOf = summary => ['breach', 'alarm', 'trouble', 'offline', 'clear'].indexOf(statusOf(summary));
 
 export class AllWorlds extends EventEmitter {
-  constructor() {
+  /** @param {boolean} isToldOfTrouble false for a token bounded to owners */
+  constructor(isToldOfTrouble) {
     super();
+    this.isToldOfTrouble = isToldOfTrouble;
     /** @type {Map<string, Summary>} */
     this.byName = new Map();
     // Events and replies to `state` overtake each other; whichever has the later `seq` decides.

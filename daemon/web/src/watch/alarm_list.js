@@ -3,7 +3,7 @@ import {byId, make, oneAtATime, setText, showList, steerByArrows, throttled} fro
 import {counted, depths, duration, joined, who} from '../common/format.js';
 import {badge, row} from '../common/rows.js';
 import {foldTabs} from '../common/tabs.js';
-import {troubleOf} from '../data/all_worlds.js';
+import {lacksEnemies, troubleOf} from '../data/all_worlds.js';
 import {daemonNow} from '../data/api.js';
 import {intrudersIn, loadIntruders, showIntruders} from './intruder_list.js';
 
@@ -27,8 +27,11 @@ function calmOf({connection, allWorlds, world}) {
   const isUnheard = world.isLoaded && !allWorlds.byName.has(world.name);
   const offline = all.filter(summary => !summary.isOnline).length + Number(isUnheard);
   const troubled = all.filter(troubleOf).length;
+  const harmless = all.filter(summary => lacksEnemies(summary) && !(world.hasNoEnemies && summary.name === world.name));
   const doubts = joined(offline && `${counted(offline, 'world')} offline`,
-    troubled && `${counted(troubled, 'world')} with refused reports`, world.hasNoEnemies && 'No enemies are set');
+    troubled && `${counted(troubled, 'world')} with refused reports`, world.hasNoEnemies && 'No enemies are set',
+    harmless.length && `${counted(harmless.length, 'world')} with no enemies`,
+    !allWorlds.isToldOfTrouble && 'This token is not told of refused reports');
   return [doubts ? 'No open alarms' : 'All clear', doubts];
 }
 

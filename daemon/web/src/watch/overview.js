@@ -3,7 +3,7 @@ import {byId, make, setText, showList, throttled} from '../common/dom.js';
 import {MARKS, counted, joined, listNote} from '../common/format.js';
 import {badge} from '../common/rows.js';
 import {showWorldTabs} from '../common/tabs.js';
-import {statusOf, troubleOf} from '../data/all_worlds.js';
+import {lacksEnemies, statusOf, troubleOf} from '../data/all_worlds.js';
 import {hasToken} from '../data/api.js';
 
 const LISTED_MAX = 300;
@@ -28,7 +28,7 @@ function fill(card, summary) {
   const crowd = summary.isOnline && entities !== undefined && `${entities} ${entities === 1 ? 'entity' : 'entities'}`;
   const alarms = summary.alarms.size ? counted(summary.alarms.size, 'alarm') : 'No alarms';
   setText(card.querySelector('.detail'), summary.isOnline ? joined(alarms, crowd) : 'Its game is not reporting');
-  setText(card.querySelector('.error'), troubleOf(summary));
+  setText(card.querySelector('.error'), troubleOf(summary) || (lacksEnemies(summary) ? 'No enemies are set.' : ''));
   showList(card.querySelector('ul'), [...new Set(linesOf(summary))], String, line => make('li', {}, line));
   const status = statusOf(summary);
   if (card.dataset.status !== status) card.querySelector('.badge').replaceWith(badge(status));
