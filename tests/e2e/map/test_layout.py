@@ -67,3 +67,28 @@ def test_the_name_of_another_world_is_shown_whole(page, game, size):
     game.report(gone=["raider"], world=LONG_WORLD)
     page.hides("#alarm-list")
     shows_the_world_in("#notes")
+
+
+@pytest.mark.parametrize("size", [(390, 740), (740, 360)])
+def test_a_breach_elsewhere_is_shown_while_editing_on_a_phone(page, daemon, size):
+    game = daemon.connect()
+    game.report()
+    page.emulate(*size, is_phone=True)
+    page.open(daemon)
+    page.edit("The old airfield north of the river")
+    game.report(["raider", "red", *INSIDE], world="other")
+    page.sees("#alarm-list", "BREACH", "other")
+    shows_whole(page, "#alarm-list .badge", "#alarm-list .world-name", "#apply", "#editor [name=id]")
+
+
+def test_a_card_of_the_past_ends_above_the_timeline_of_a_phone_on_its_side(page, daemon):
+    daemon.connect().report(["raider", "red", *INSIDE])
+    page.emulate(740, 360, is_phone=True)
+    page.open(daemon)
+    page.sees("#event-list", "BREACH")
+    page.find("#timeline:not([hidden])")
+    page.click("#event-list button")
+    page.sees("#link", "In the past")
+    page.sees("#card", "Intruder at")
+    card = page.find("#card").rect
+    assert card["y"] + card["height"] <= page.find("#timeline").rect["y"]
