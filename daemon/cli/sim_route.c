@@ -169,11 +169,12 @@ static void choose_visitor(struct route_planner *planner, size_t round, struct s
 /* The next that is free or, if none is, the next. */
 static struct route_target *next_target(struct route_planner *planner, double time)
 {
-    size_t count = planner->targets.count;
-    for (size_t i = 0; i < count && planner->targets.items[planner->turns % count].free_at > time;
-         i++)
-        planner->turns++;
-    return &planner->targets.items[planner->turns++ % count];
+    struct route_target *target = NULL;
+    size_t tried = 0;
+    do
+        target = &planner->targets.items[planner->turns++ % planner->targets.count];
+    while (target->free_at > time && tried++ < planner->targets.count);
+    return target;
 }
 
 void route_plan(struct route_planner *planner, double time, struct sim_route *route)
