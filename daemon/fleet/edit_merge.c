@@ -42,15 +42,10 @@ void edit_copy_free(struct edit_copy *copy)
     edit_stamps_free(&copy->stamps);
 }
 
-static struct text number_key(const void *number)
-{
-    return (struct text){number, sizeof(uint64_t)};
-}
-
 static struct record_pair *record_pair_for(struct merge *merge, const struct value *record)
 {
     uint64_t subject = edit_subject_of(record);
-    struct record_pair *pair = map_find(&merge->subjects, number_key(&subject));
+    struct record_pair *pair = map_find(&merge->subjects, map_number_key(&subject));
     if (!pair) {
         pair = *ARRAY_ADD(&merge->records) = arena_take(&merge->arena, 1, sizeof *pair);
         *pair = (struct record_pair){.subject = subject};
@@ -66,7 +61,7 @@ static void add_side(struct merge *merge, enum merge_side side)
     for (size_t i = 0; i < copy->parts.list.count; i++) {
         const struct edit_part *part = &copy->parts.list.items[i];
         struct record_pair *record = record_pair_for(merge, part->record);
-        struct part_pair *pair = map_find(&merge->parts, number_key(&part->id));
+        struct part_pair *pair = map_find(&merge->parts, map_number_key(&part->id));
         if (!pair) {
             pair = arena_take(&merge->arena, 1, sizeof *pair);
             *pair = (struct part_pair){.id = part->id};
@@ -128,7 +123,7 @@ static bool is_replaced(const struct merge *merge, const struct part_pair *trans
 {
     enum merge_side other = other_side(side);
     const struct part_pair *lasting =
-        map_find(&merge->parts, number_key(&transient->part[side]->lasting_id));
+        map_find(&merge->parts, map_number_key(&transient->part[side]->lasting_id));
     return lasting && is_news(merge, transient, side) && is_news(merge, lasting, other) &&
            judge(merge, lasting) == other &&
            (lasting->stamped[other]->stamp.writer == STAMP_UNKNOWN_WRITER
@@ -276,8 +271,8 @@ struct merged_edits edit_merge(const struct edit_copy *ours, const struct edit_c
                                bool keeps_run)
 {
     struct merge merge = {.copy = {[THEIRS] = theirs, [OURS] = ours},
-                          .parts = {.key_of = number_key},
-                          .subjects = {.key_of = number_key}};
+                          .parts = {.key_of = map_number_key},
+                          .subjects = {.key_of = map_number_key}};
     for (enum merge_side side = THEIRS; side < BOTH_SIDES; side++) {
         add_side(&merge, side);
         const struct edit_stamps *stamps = &merge.copy[side]->stamps;

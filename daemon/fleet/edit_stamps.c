@@ -57,11 +57,6 @@ bool edit_stamps_cover(const struct edit_stamps *stamps, const struct edit_stamp
     return true;
 }
 
-static struct text id_key(const void *id)
-{
-    return (struct text){id, sizeof(uint64_t)};
-}
-
 static struct stamped_part restamped(const struct stamped_part *old, const struct edit_part *part,
                                      struct stamp stamp)
 {
@@ -79,16 +74,16 @@ bool edit_stamps_update(struct edit_stamps *stamps, const struct edit_parts *par
                         struct stamp stamp)
 {
     struct stamped_part *before = stamps->parts.items;
-    struct map by_id = {.key_of = id_key};
+    struct map by_id = {.key_of = map_number_key};
     for (size_t i = stamps->parts.count; i-- > 0;)
-        if (!map_find(&by_id, id_key(&before[i])))
+        if (!map_find(&by_id, map_number_key(&before[i])))
             map_add(&by_id, &before[i]);
     bool differs = stamps->parts.count != parts->list.count;
     stamps->parts.items = NULL;
     stamps->parts.count = stamps->parts.capacity = 0;
     for (size_t i = 0; i < parts->list.count; i++) {
         const struct edit_part *part = &parts->list.items[i];
-        const struct stamped_part *old = map_find(&by_id, id_key(&part->id));
+        const struct stamped_part *old = map_find(&by_id, map_number_key(&part->id));
         differs |= !old || old->digest != part->digest;
         *ARRAY_ADD(&stamps->parts) = restamped(old, part, stamp);
     }

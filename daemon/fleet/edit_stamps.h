@@ -17,7 +17,8 @@ struct stamp {
 };
 
 struct stamped_part {
-    uint64_t id, digest;
+    uint64_t id; /* first, for it is the key */
+    uint64_t digest;
     struct stamp stamp;
     uint64_t replaced; /* the digest that it last had from the unknown writer, or 0 */
 };

@@ -55,6 +55,11 @@ struct text map_string_key(const void *item)
     return text_of(item);
 }
 
+struct text map_number_key(const void *item)
+{
+    return (struct text){item, sizeof(uint64_t)};
+}
+
 void map_free(struct map *map)
 {
     free(map->slots);

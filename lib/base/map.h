@@ -19,6 +19,9 @@ struct map {
 /* For items that are C strings, and so their own keys. */
 struct text map_string_key(const void *item);
 
+/* For items that begin with a uint64_t, which is their key. */
+struct text map_number_key(const void *item);
+
 /* Leaves the map empty and usable. */
 void map_free(struct map *map);
 

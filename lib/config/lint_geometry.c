@@ -14,15 +14,9 @@
 /* Zones that differ in band, height, kinds, hours, priority or anchor are layers on one shape, and
  * no duplicates. */
 struct digest_entry {
-    uint64_t digest;
+    uint64_t digest; /* first, for it is the key */
     const struct zone *zone;
 };
-
-static struct text digest_key(const void *entry)
-{
-    return (struct text){(const char *)&((const struct digest_entry *)entry)->digest,
-                         sizeof(uint64_t)};
-}
 
 static uint64_t digest_of_name(const char *name, enum zone_field field)
 {
@@ -55,7 +49,7 @@ static void warn_if_duplicate(struct map *seen, struct digest_entry *entry, cons
                               struct problems *problems)
 {
     *entry = (struct digest_entry){digest_of(zone), zone};
-    const struct digest_entry *twin = map_find(seen, digest_key(entry));
+    const struct digest_entry *twin = map_find(seen, map_number_key(entry));
     if (!twin)
         map_add(seen, entry);
     else if (zone_shape_equal(zone, twin->zone))
@@ -106,7 +100,7 @@ void lint_geometry(const struct zone_file *file, const struct kernel *kernel,
                    struct problems *problems)
 {
     struct digest_entry *digests = memory_new(file->zone_count, sizeof *digests);
-    struct map seen = {.key_of = digest_key};
+    struct map seen = {.key_of = map_number_key};
     for (size_t i = 0; i < file->zone_count; i++) {
         const struct zone *zone = file->zones[i];
         problems->zone = zone_key(zone);
