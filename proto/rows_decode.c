@@ -26,8 +26,8 @@ static bool read_id(const struct value *value, struct arena *arena, struct row *
 static enum row_fault read_details(const struct value *map, struct arena *arena, struct row *row)
 {
     const struct value *label = value_find(map, "label");
-    row_set_label(row, value_is(label, VALUE_BYTES) ? (struct text){label->data, label->count}
-                                                    : value_name(label, arena));
+    row_set_label(row,
+                  value_is(label, VALUE_BYTES) ? value_bytes(label) : value_name(label, arena));
     double heading = 0;
     if (value_number(value_find(map, "heading"), &heading))
         row->heading = plain_heading(heading);

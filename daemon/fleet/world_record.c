@@ -76,13 +76,6 @@ static struct text read_name(const struct value *map, const char *key)
     return text_is_name(name) ? name : (struct text){0};
 }
 
-static struct text read_bytes(const struct value *map, const char *key)
-{
-    const struct value *bytes = value_find(map, key);
-    return value_is(bytes, VALUE_BYTES) ? (struct text){bytes->data, bytes->count}
-                                        : (struct text){0};
-}
-
 static struct game_status read_status(const struct value *map)
 {
     struct game_status status = {
@@ -114,8 +107,8 @@ struct world_record world_record_unpack(struct text bytes)
         .journal = read_name(&map, "journal"),
         .editor = read_name(&map, "editor"),
         .status = read_status(value_find(&map, "pulse")),
-        .edits = read_bytes(&map, "edits"),
-        .stamps = read_bytes(&map, "stamps"),
+        .edits = value_bytes(value_find(&map, "edits")),
+        .stamps = value_bytes(value_find(&map, "stamps")),
         .source = bytes,
     };
     record.is_open = record.status.is_online || value_is_true(value_find(&map, "open"));

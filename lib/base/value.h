@@ -70,6 +70,13 @@ static inline struct text value_text(const struct value *value)
                                        : (struct text){0};
 }
 
+/* Likewise, for VALUE_BYTES. */
+static inline struct text value_bytes(const struct value *value)
+{
+    return value_is(value, VALUE_BYTES) ? (struct text){value->data, value->count}
+                                        : (struct text){0};
+}
+
 /* The length of a list; 0 for any other type. */
 static inline size_t value_length(const struct value *value)
 {

@@ -68,9 +68,7 @@ static bool read_segment(const struct segment_source *source, const struct segme
         pack_natural(pack_key(&request, "segment"), file->start);
         pack_natural(pack_key(&request, "offset"), frames->size);
         reply = remote_call(source->connection, &request);
-        const struct value *data = value_find(reply, "data");
-        if (value_is(data, VALUE_BYTES))
-            buffer_append(frames, data->data, data->count);
+        buffer_append_text(frames, value_bytes(value_find(reply, "data")));
     } while (value_is_true(value_find(reply, "more")));
     return reply != NULL;
 }

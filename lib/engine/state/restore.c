@@ -301,8 +301,7 @@ static void read_stamps(struct fields in, struct world *world)
     const struct value *stamps = value_find(in.map, "stamps");
     require(in, stamps->type == VALUE_BYTES);
     world->edit_stamps.size = 0;
-    if (stamps->type == VALUE_BYTES)
-        buffer_append(&world->edit_stamps, stamps->data, stamps->count);
+    buffer_append_text(&world->edit_stamps, value_bytes(stamps));
 }
 
 void restore_record(struct restorer *restorer, const struct value *record)
