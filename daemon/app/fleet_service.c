@@ -112,10 +112,8 @@ static bool only_removes_ids(const struct value *zone)
 /* These may add bytes all the same: a deletion of the file's zone is an edit, for instance. */
 static bool is_removal(const struct call *call)
 {
-    static const char *const ops[] = {"zone.delete", "zone.revert", "relation.revert"};
-    struct text op = text_of(call->op->name);
-    if (!text_is(op, "zone.set"))
-        return text_is_one_of(op, ops, COUNT_OF(ops));
+    if (strcmp(call->op->name, "zone.set") != 0)
+        return call->op->is_removal;
     const struct value *zones = value_find(call->request, "zones");
     for (size_t i = 0; i < value_length(zones); i++)
         if (!only_removes_ids(&zones->items[i]))

@@ -112,6 +112,7 @@ const struct op op_zone_delete = {
     .right = RIGHT_EDIT,
     .keys = OP_KEYS("zone", "transient", "run", "expect"),
     .has_world = true,
+    .is_removal = true,
 };
 
 const struct op op_zone_revert = {
@@ -122,6 +123,7 @@ const struct op op_zone_revert = {
     .right = RIGHT_EDIT,
     .keys = OP_KEYS("zone", "transient", "run", "expect"),
     .has_world = true,
+    .is_removal = true,
 };
 
 const struct op op_zone_restore = {
@@ -153,6 +155,7 @@ const struct op op_relation_revert = {
     .right = RIGHT_EDIT,
     .keys = OP_KEYS("owner", "faction", "relations", "mutual", "transient", "run", "expect"),
     .has_world = true,
+    .is_removal = true,
 };
 
 const struct op op_reset = {

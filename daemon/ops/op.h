@@ -40,6 +40,7 @@ struct op {
     const char *const *keys; /* its own, to tell misspellings of them; may be NULL */
     bool has_world;          /* `call->world` is read, and checked against the token */
     bool has_filters;        /* `call->filter` is read, within the token's bounds */
+    bool is_removal;         /* of a zone or an edit; a bound on edits must not refuse it */
     bool is_subscription;    /* only for transports that can push */
 };
 
