@@ -139,6 +139,15 @@ void edit_parts_read(struct edit_parts *parts, struct text exported)
     buffer_free(&reader.packed);
 }
 
+uint64_t edit_parts_digest(const struct edit_parts *parts)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < parts->list.count; i++)
+        if (parts->list.items[i].kind != PART_RUN)
+            digest += parts->list.items[i].id ^ parts->list.items[i].digest;
+    return digest;
+}
+
 void edit_parts_free(struct edit_parts *parts)
 {
     free(parts->list.items);

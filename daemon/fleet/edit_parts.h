@@ -31,6 +31,9 @@ struct edit_parts {
 void edit_parts_read(struct edit_parts *parts, struct text exported);
 void edit_parts_free(struct edit_parts *parts);
 
+/* Of all the parts but the run, whatever their order. */
+uint64_t edit_parts_digest(const struct edit_parts *parts);
+
 /* The same for all records about one zone, relation or named value. */
 uint64_t edit_subject_of(const struct value *record);
 

@@ -74,11 +74,8 @@ static uint64_t writer_by_content(const struct fleet_world *world)
 {
     struct buffer exported = {0};
     struct edit_parts parts;
-    uint64_t digest = 0;
     read_parts(world, &parts, &exported);
-    for (size_t i = 0; i < parts.list.count; i++)
-        if (parts.list.items[i].kind != PART_RUN)
-            digest += parts.list.items[i].id ^ parts.list.items[i].digest;
+    uint64_t digest = edit_parts_digest(&parts);
     edit_parts_free(&parts);
     buffer_free(&exported);
     return stamp_writer_of("", digest);

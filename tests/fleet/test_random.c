@@ -146,13 +146,10 @@ static uint64_t digest_of_edits(const struct node *node, int world)
 {
     struct buffer exported = {0};
     struct edit_parts parts;
-    uint64_t digest = 0;
     engine_export_edits(node->engine, world_name(world), &exported);
     edit_parts_read(&parts, buffer_text(&exported));
     /* A node keeps no run for a world that has no edits and has never been there. */
-    for (size_t i = 0; i < parts.list.count; i++)
-        if (parts.list.items[i].kind != PART_RUN)
-            digest += parts.list.items[i].id ^ parts.list.items[i].digest;
+    uint64_t digest = edit_parts_digest(&parts);
     edit_parts_free(&parts);
     buffer_free(&exported);
     return digest;
