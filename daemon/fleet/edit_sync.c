@@ -230,8 +230,10 @@ static void on_changes_stored(struct fleet_world *world, enum write_result resul
 static bool is_record_behind(const struct fleet_world *world)
 {
     struct edits_standing standing = standing_of(world);
-    if (standing.is_record_ahead || standing.is_own_ahead || !fleet_world_is_mine(world))
-        return standing.is_own_ahead && !standing.is_record_ahead;
+    if (standing.is_record_ahead)
+        return false;
+    if (standing.is_own_ahead || !fleet_world_is_mine(world))
+        return standing.is_own_ahead;
     struct buffer exported = {0}, room = {0};
     engine_export_edits(world->fleet->host.engine, world->name, &exported);
     bool differs =
