@@ -1,24 +1,11 @@
 /* Edits that a node cannot read, and captures that the bucket hears of late. */
-#include "daemon/fleet/world_record.h"
-#include "tests/fleet/cluster.h"
-
-static struct cluster *cluster;
-static struct node *a, *b, *c;
+#include "tests/fleet/fixture.h"
 
 static void begin(void)
 {
-    cluster = cluster_new(1);
-    a = &cluster->nodes[0];
-    b = &cluster->nodes[1];
-    c = &cluster->nodes[2];
-    cluster->games[0].has_clock = true;
+    fixture_begin();
     game_connect(cluster, 0, 0);
     cluster_run(cluster, 1);
-}
-
-static void end(void)
-{
-    cluster_free(cluster);
 }
 
 static enum code edit(struct node *node, const char *zone, const char *owner)
@@ -27,11 +14,6 @@ static enum code edit(struct node *node, const char *zone, const char *owner)
     cluster_run(cluster, 1);
     ck_assert(call->is_answered);
     return call->code;
-}
-
-static struct world_record stored_record(void)
-{
-    return world_record_unpack(buffer_text(&cluster->records[0].value));
 }
 
 START_TEST(edits_in_a_newer_format_are_left_alone)
@@ -109,7 +91,6 @@ static const struct {
 START_TEST(a_capture_without_nats_is_stored_afterwards)
 {
     enum meanwhile meanwhile = late_captures[_i].meanwhile;
-    struct game *game = &cluster->games[0];
     a->cut_off_until = INFINITY;
     game->town_attacker = "green";
     cluster_run(cluster, 4);
@@ -139,7 +120,7 @@ END_TEST
 
 TEST_CASE(edits)
 {
-    tcase_add_checked_fixture(tests, begin, end);
+    tcase_add_checked_fixture(tests, begin, fixture_end);
     tcase_add_test(tests, edits_in_a_newer_format_are_left_alone);
     tcase_add_test(tests, no_edits_are_written_while_a_node_could_not_read_them);
     tcase_add_test(tests, a_bucket_is_refilled_with_the_edits_of_a_world_that_never_ran);

@@ -1,27 +1,14 @@
 /* One fault at a time, and how long each may hold an alarm up. */
-#include "daemon/fleet/world_record.h"
-#include "tests/fleet/cluster.h"
-
-static struct cluster *cluster;
-static struct node *a, *b;
-static struct game *game;
+#include "tests/fleet/fixture.h"
 
 /* World 0 is at node a, and its alarm is on the stream. */
 static void begin_raid(bool has_clock)
 {
-    cluster = cluster_new(1);
-    a = &cluster->nodes[0];
-    b = &cluster->nodes[1];
-    game = &cluster->games[0];
+    fixture_begin();
     *game = (struct game){.has_clock = has_clock, .has_raider = true};
     game_connect(cluster, 0, 0);
     cluster_run(cluster, 2);
     ck_assert(stream_has_alarm(cluster, 0));
-}
-
-static struct world_record stored_record(void)
-{
-    return world_record_unpack(buffer_text(&cluster->records[0].value));
 }
 
 enum fault { NODE_DIES, NODE_FREEZES, GAME_MOVES, NATS_DIES, NATS_HANGS };
@@ -50,7 +37,7 @@ START_TEST(the_first_batch_at_another_node_waits_only_so_long)
     ck_assert(call->node == b && call->is_answered && call->code == CODE_OK);
     ck_assert_double_le(call->took, waits[_i].seconds_max);
     ck_assert(node_has_online(b, 0));
-    cluster_free(cluster);
+    fixture_end();
 }
 END_TEST
 
@@ -73,7 +60,7 @@ START_TEST(a_node_that_lost_its_journal_leaves_no_alarm_open)
     cluster_run(cluster, OFFLINE_AFTER + 5);
     ck_assert(!stream_has_alarm(cluster, 0));
     ck_assert(stored_record().is_open == does_game_go_on);
-    cluster_free(cluster);
+    fixture_end();
 }
 END_TEST
 
@@ -86,7 +73,7 @@ START_TEST(a_plain_restart_keeps_its_epoch)
     cluster_run(cluster, 3 * OFFLINE_AFTER);
     ck_assert_uint_eq(stored_record().epoch, 1);
     ck_assert_uint_eq(cluster->stream.count, events);
-    cluster_free(cluster);
+    fixture_end();
 }
 END_TEST
 
@@ -100,7 +87,7 @@ START_TEST(a_clear_that_dies_with_its_node_is_made_up_for)
     node_kill(a);
     cluster_run(cluster, 2 * OFFLINE_AFTER);
     ck_assert(!stream_has_alarm(cluster, 0));
-    cluster_free(cluster);
+    fixture_end();
 }
 END_TEST
 
@@ -113,7 +100,7 @@ START_TEST(a_world_that_went_offline_is_left_alone)
     node_kill(a);
     cluster_run(cluster, 3 * OFFLINE_AFTER);
     ck_assert_uint_eq(cluster->records[0].revision, revision);
-    cluster_free(cluster);
+    fixture_end();
 }
 END_TEST
 
@@ -133,7 +120,7 @@ START_TEST(epochs_go_on_in_a_new_bucket_though_no_node_holds_the_world)
     game_connect(cluster, 0, 0);
     cluster_run(cluster, 3);
     ck_assert_uint_eq(stored_record().epoch, 3);
-    cluster_free(cluster);
+    fixture_end();
 }
 END_TEST
 
@@ -151,7 +138,7 @@ START_TEST(what_a_gap_hid_is_put_right)
     fleet_on_gap(a->fleet);
     cluster_run(cluster, OFFLINE_AFTER + 3);
     ck_assert(stream_has_alarm(cluster, 0) == is_raided);
-    cluster_free(cluster);
+    fixture_end();
 }
 END_TEST
 

@@ -2,38 +2,13 @@
 #include <stdio.h>
 
 #include "lib/engine/query.h"
-#include "tests/fleet/cluster.h"
-
-static struct cluster *cluster;
-static struct node *a, *b, *c;
-static struct game *game;
+#include "tests/fleet/fixture.h"
 
 static const struct sim_request issue_token = {.edit = ISSUE_TOKEN, .name = "clan"},
                                 revoke_token = {.edit = REVOKE_TOKEN, .name = "clan"},
                                 add_camp = {.name = "camp"},
                                 delete_camp = {.edit = DELETE_ZONE, .name = "camp"},
                                 widen_town = {.name = "town", .ring = 7};
-
-static void begin(void)
-{
-    cluster = cluster_new(1);
-    a = &cluster->nodes[0];
-    b = &cluster->nodes[1];
-    c = &cluster->nodes[2];
-    game = &cluster->games[0];
-    game->has_clock = true;
-}
-
-static void end(void)
-{
-    cluster_free(cluster);
-}
-
-static void play_at(const struct node *node)
-{
-    game_connect(cluster, 0, (int)(node - a));
-    cluster_run(cluster, 3);
-}
 
 static enum code try_edit(struct node *node, struct sim_request request)
 {
@@ -320,7 +295,7 @@ END_TEST
 
 TEST_CASE(merging)
 {
-    tcase_add_checked_fixture(tests, begin, end);
+    tcase_add_checked_fixture(tests, fixture_begin, fixture_end);
     tcase_add_loop_test(tests, a_lone_daemon_brings_its_edits_along, 0, FLEET_BEFORE_COUNT);
     tcase_add_loop_test(tests, what_is_removed_outside_the_fleet_stays_removed, 0,
                         FLEET_BEFORE_COUNT);

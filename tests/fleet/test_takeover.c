@@ -1,29 +1,5 @@
 /* When `online` says that the alarms of earlier epochs may never be cleared. */
-#include "tests/fleet/cluster.h"
-
-static struct cluster *cluster;
-static struct node *a, *b;
-static struct game *game;
-
-static void begin(void)
-{
-    cluster = cluster_new(1);
-    a = &cluster->nodes[0];
-    b = &cluster->nodes[1];
-    game = &cluster->games[0];
-    game->has_clock = true;
-}
-
-static void end(void)
-{
-    cluster_free(cluster);
-}
-
-static void play_at(const struct node *node)
-{
-    game_connect(cluster, 0, (int)(node - a));
-    cluster_run(cluster, 3);
-}
+#include "tests/fleet/fixture.h"
 
 static bool last_online_is_takeover(const struct node *node)
 {
@@ -77,7 +53,7 @@ END_TEST
 
 TEST_CASE(takeover)
 {
-    tcase_add_checked_fixture(tests, begin, end);
+    tcase_add_checked_fixture(tests, fixture_begin, fixture_end);
     tcase_add_test(tests, online_is_a_takeover_after_an_epoch_of_another_journal);
     tcase_add_test(tests, online_is_a_takeover_after_a_restore);
     tcase_add_test(tests, online_is_a_takeover_when_a_game_comes_back_without_nats);
