@@ -1,6 +1,5 @@
 """Runs the real program on loopback, and speaks its TCP protocol."""
 
-import contextlib
 import json
 import os
 import re
@@ -12,7 +11,7 @@ import time
 from pathlib import Path
 
 import msgpack
-from ports import hold_port
+from ports import free_ports
 
 ROOT = Path(__file__).resolve().parents[2]
 PICKET = str(ROOT / os.environ.get("PICKET", "build/picket"))
@@ -121,7 +120,7 @@ class Daemon:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.zone_file, self.daemon_file = self.folder / "zones.yaml", self.folder / "picket.yaml"
         self.data, self.log_file = self.folder / "data", self.folder / "log"
-        self.port = self.http_port = 0
+        self.port, self.http_port = free_ports(2)
         self.process, self.clients = None, []
         self.write_zones(zones)
         self.write_settings(settings or {})
@@ -157,8 +156,8 @@ class Daemon:
         wait_until(lambda: re.search(r" ready$", self.log, re.M) or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
         self.port = int(re.search(r"listening on \S+:(\d+)", self.log)[1])
-        if http := re.search(r"serving HTTPS? on \S+:(\d+)", self.log):
-            self.http_port = int(http[1])
+        http = re.search(r"serving HTTPS? on \S+:(\d+)", self.log)
+        self.http_port = int(http[1]) if http else 0
         return self
 
     def stop(self):
@@ -171,10 +170,6 @@ class Daemon:
     def kill(self):
         self.process.kill()
         self.process.wait()
-        for port in filter(None, (self.port, self.http_port)):
-            # A test that passes a socket in holds that port itself.
-            with contextlib.suppress(OSError):
-                hold_port(port)
 
     def connect(self, token=None, receive_bytes=None):
         connection = socket.socket()
